@@ -1,0 +1,5 @@
+"""`python -m mlnotes` is the `mlnotes` command."""
+
+from .cli import main
+
+main()

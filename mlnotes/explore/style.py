@@ -1,0 +1,55 @@
+"""One look for every figure: large type, and colours that colour-blind readers can tell apart."""
+
+from typing import Any
+
+import matplotlib as mpl
+from cycler import cycler
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+# Okabe and Ito's palette
+BLUE, RED, GREEN, ORANGE, PURPLE, SKY = "#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9"
+INK, GREY, PALE = "#222222", "#707070", "#C8C8C8"
+COLOURS = [BLUE, RED, GREEN, ORANGE, PURPLE, SKY]
+
+WIDTH = 900  # on the page, in CSS pixels, at 100 to the inch
+DENSITY = 2  # image pixels per CSS pixel, for high-density screens
+
+mpl.rcParams.update(
+    {
+        "font.size": 12,
+        "axes.titlesize": 13,
+        "axes.labelsize": 13,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.prop_cycle": cycler(color=COLOURS),
+        "lines.linewidth": 2.2,
+        "lines.markersize": 5,
+        "legend.frameon": False,
+        "legend.columnspacing": 1.3,
+        "legend.handlelength": 1.6,
+        "legend.handletextpad": 0.5,
+        "image.interpolation": "none",
+        "svg.hashsalt": "mlnotes",  # the same frame gives the same bytes
+    }
+)
+
+
+def panels(columns: int = 1, rows: int = 1, *, height: int = 360, **options: Any) -> tuple[Figure, list[Axes]]:
+    """A figure `height` pixels tall, and its axes as a flat list. Options go to `Figure.subplots`."""
+    # Not made through pyplot, which would keep the figure alive. SVG measures in points, hence 72 dpi.
+    figure = Figure((WIDTH / 100, height / 100), dpi=72, layout="constrained", facecolor="white")
+    FigureCanvasAgg(figure)
+    return figure, list(figure.subplots(rows, columns, squeeze=False, **options).flat)
+
+
+def legend_below(figure: Figure) -> None:
+    """One row of legend under all the panels, where nothing that moves can cover it."""
+    entries: dict[str, Any] = {}
+    for ax in figure.axes:
+        handles, labels = ax.get_legend_handles_labels()
+        entries |= dict(zip(labels, handles, strict=True))
+    legend = figure.legend(list(entries.values()), list(entries), loc="outside lower center", ncols=len(entries))
+    for artist in legend.findobj():
+        artist.set_animated(False)

@@ -1,0 +1,29 @@
+"""A Jupyter Server extension: save each explorer as its picture.
+
+A saved reference to a widget outlives its kernel, and would reopen as "model not found".
+"""
+
+from typing import Any
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def keep_pictures_only(notebook: dict[str, Any]) -> None:
+    """Drop the widget reference from mlnotes' own outputs. Other outputs stay as they are."""
+    for cell in notebook.get("cells", []):
+        for output in cell.get("outputs", []):
+            if "mlnotes" in output.get("metadata", {}):
+                output["data"].pop(WIDGET, None)
+
+
+def _before_save(model: dict[str, Any], **_: Any) -> None:
+    if model.get("type") == "notebook" and model.get("content"):
+        keep_pictures_only(model["content"])
+
+
+def _jupyter_server_extension_points() -> list[dict[str, str]]:
+    return [{"module": __name__}]
+
+
+def _load_jupyter_server_extension(server: Any) -> None:
+    server.contents_manager.register_pre_save_hook(_before_save)
