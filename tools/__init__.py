@@ -1,0 +1,1 @@
+"""Commands for maintainers: build the notebooks and the site, take screenshots, measure speed."""

@@ -1,0 +1,26 @@
+"""Build the notebooks from their sources: `python -m tools.build [CHAPTER ...]`."""
+
+import sys
+
+import nbformat
+from nbclient import NotebookClient
+
+from mlnotes.server import keep_pictures_only
+
+from .chapters import METADATA, NOTEBOOKS, read_source, select
+
+
+def build(name: str) -> str:
+    """The chapter, run, as the text of its .ipynb file. Nothing in it depends on when it was run."""
+    notebook = read_source(name)
+    NotebookClient(notebook, record_timing=False, store_widget_state=False, coalesce_streams=True).execute()
+    notebook.metadata = nbformat.from_dict(METADATA)
+    keep_pictures_only(notebook)
+    return nbformat.writes(notebook) + "\n"
+
+
+if __name__ == "__main__":
+    for chapter in select(sys.argv[1:]):
+        text = build(chapter).encode()
+        (NOTEBOOKS / f"{chapter}.ipynb").write_bytes(text)
+        print(f"{chapter}: {len(text) // 1000} kB")

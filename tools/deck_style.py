@@ -1,0 +1,35 @@
+"""How a chapter looks as a deck. jupyterlab-fonts, which comes with jupyterlab-deck, applies it."""
+
+RULES = {
+    "": {
+        "--jp-content-font-size1": "21px",
+        "--jp-content-font-size2": "24px",
+        "--jp-content-font-size3": "27px",
+        "--jp-content-font-size4": "31px",
+        "--jp-content-font-size5": "38px",
+        "--jp-content-line-height": "1.4",
+        "--jp-code-font-size": "18px",
+        "--mlnotes-width": "1040px",
+        "--mlnotes-text": "18px",
+    },
+    # jupyterlab-deck leaves the notebook as tall as its guess at the content, which clips slides.
+    ".jp-Notebook": {"height": "100vh !important", "flex": "none"},
+    ".jp-WindowedPanel-outer": {"padding": "12px 24px 0 !important", "box-sizing": "border-box"},
+    ".jp-WindowedPanel-inner": {"height": "auto !important", "margin-bottom": "0 !important"},
+    ".jp-WindowedPanel-viewport": {"position": "static !important", "min-height": "0 !important"},
+    ".jp-Cell": {"content-visibility": "visible !important", "contain": "none !important"},
+    ".jp-Cell:not(.jp-deck-mod-onscreen)": {"display": "none"},
+    ".jp-WindowedPanel-outer::after": {"display": "none !important"},
+    ".jp-Collapser": {"display": "none"},
+    ".jp-collapseHeadingButton": {"display": "none !important"},
+    # The call that shows a figure or a question is not part of the lesson.
+    ".jp-Cell:has(.mlnotes-explorer) .jp-Cell-inputWrapper": {"display": "none"},
+    ".jp-Cell:has(.mlnotes-option) .jp-Cell-inputWrapper": {"display": "none"},
+    ".jp-Cell:has(.jp-RenderedImage) .jp-Cell-inputWrapper": {"display": "none"},
+}
+
+DECK_STYLE = {
+    "@deathbeds/jupyterlab-fonts": {
+        "styles": {":root": {f"&.jp-Deck {part}".strip(): rule for part, rule in RULES.items()}}
+    }
+}
