@@ -1,23 +1,23 @@
 """Gradient descent: one loop for every loss, penalty, batch size and schedule."""
 
+import math
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .features import design_matrix
 from .inputs import Array, as_count, as_number, as_positive, as_shape
-from .losses import LOSSES, prepare
+from .losses import prepare
 from .models import ClassModel, LinearModel, model_from
-from .penalties import shrink, strengths, weighted_penalty
+from .objective import Objective
+from .penalties import shrink
 
 MAX_RECORDS = 10_000
 MAX_RECORDED_NUMBERS = 2_000_000
 BLOW_UP = 1e12  # stop once the objective is this many times its starting value
-TOLERANCE = 1e-6  # converged: each slope is this small a share of the most it could be at θ = 0
 
 Status = Literal["converged", "unfinished", "diverged"]
 
@@ -52,45 +52,15 @@ class Descent(LinearModel):
         return ClassModel(self.w, self.b, self.classes)
 
 
-class Objective:
-    """The data loss plus the penalty, as a function of θ = (b, w)."""
-
-    def __init__(self, X: Array, y: Array, loss: str, alpha: float, r: float) -> None:
-        self.X, self.y, self.loss = design_matrix(X), y, LOSSES[loss]
-        self.shape = self.X.shape[1:] + y.shape[1:]
-        penalised = np.ones(self.shape)
-        penalised[0] = 0
-        self.l1, self.l2 = (strength * penalised for strength in strengths(alpha, r))
-        self.penalised = alpha > 0
-
-    def __call__(self, theta: Array) -> float:
-        value = self.loss.evaluate(self.X.dot(theta), self.y)[0]
-        return value + weighted_penalty(theta, self.l1, self.l2) if self.penalised else value
-
-    def gradient(self, theta: Array, rows: Array | slice = slice(None)) -> Array:
-        """The gradient on the given rows, of everything but the L1 term."""
-        X = self.X[rows]
-        gradient = X.T.dot(self.loss.evaluate(X.dot(theta), self.y[rows])[1]) / len(X)
-        return gradient + self.l2 * theta if self.penalised else gradient
-
-    def hessian_bound(self) -> Array:
-        """H for the MSE; for the other losses, a matrix that the Hessian never exceeds."""
-        decay = self.l2.reshape(len(self.l2), -1)[:, 0]
-        return self.loss.max_curvature / len(self.X) * self.X.T @ self.X + np.diag(decay)
-
-    def largest_curvature(self) -> float:
-        """λmax of `hessian_bound`."""
-        if self.X.shape[1] > 2000:  # too wide to form the matrix: bound its two terms separately
-            return self.loss.max_curvature / len(self.X) * np.linalg.norm(self.X, 2) ** 2 + self.l2.max()
-        return float(np.linalg.eigvalsh(self.hessian_bound())[-1])
-
-    def is_minimised_at(self, theta: Array) -> bool:
-        """Is the gradient zero, for each column relative to that column's size?"""
-        gradient = self.gradient(theta)
-        slope = np.where(theta != 0, gradient + self.l1 * np.sign(theta), shrink(gradient, self.l1))
-        slopes_at_zero = self.loss.evaluate(np.zeros_like(self.y), self.y)[1]
-        largest = np.linalg.norm(self.X, axis=0) * (np.linalg.norm(slopes_at_zero) or 1) / len(self.X)
-        return bool((TOLERANCE * np.where(largest > 0, largest, 1) >= np.abs(slope).T).all())
+def _batches(n: int, batch_size: int, seed: int) -> Iterator[Array | slice]:
+    """The rows for each step, without end. Each epoch deals out a new shuffle."""
+    while batch_size == n:
+        yield slice(None)
+    rng = np.random.default_rng(seed)
+    while True:
+        order = rng.permutation(n)
+        for first in range(0, n, batch_size):
+            yield order[first : first + batch_size]
 
 
 def gradient_descent(
@@ -107,6 +77,7 @@ def gradient_descent(
     momentum: float = 0,
     schedule: Callable[[int], float] | None = None,
     seed: int = 0,
+    record_steps: bool = False,
     warn: bool = True,
 ) -> Descent:
     """Repeat θ ← θ − lr · gradient for `epochs` passes over the rows.
@@ -118,6 +89,7 @@ def gradient_descent(
     :param batch_size: rows per step, reshuffled each epoch from `seed`; all rows by default.
     :param momentum: the share of the previous move that is added to each step, from 0 to below 1.
     :param schedule: maps the epoch (0, 1, ...) to a factor on lr, such as `lambda t: 1 / (1 + t)`.
+    :param record_steps: record after each batch, so that the result's `epochs` has fractions.
     :param warn: whether a diverging run also issues its message as a RuntimeWarning.
     """
     X, y, classes = prepare(X, y, loss)
@@ -129,7 +101,7 @@ def gradient_descent(
         raise ValueError(f"schedule is {schedule!r}. Pass a function such as lambda t: 1 / (1 + t).")
     objective = Objective(X, y, loss, alpha, r)
     theta = np.zeros(objective.shape) if start is None else as_shape("start", start, objective.shape)
-    rng = np.random.default_rng(as_count("seed", seed))
+    seed = as_count("seed", seed)
 
     quadratic = loss == "mse" and batch_size == n
     gradient: Callable[..., Array] = objective.gradient
@@ -137,32 +109,31 @@ def gradient_descent(
         H, at_zero = objective.hessian_bound(), objective.gradient(np.zeros_like(theta))
         gradient = lambda theta, rows: H.dot(theta) + at_zero  # noqa: E731
 
-    every = max(1, -(-epochs // max(1, min(MAX_RECORDS, MAX_RECORDED_NUMBERS // theta.size))))
+    per_epoch = math.ceil(n / batch_size)
+    steps, unit = epochs * per_epoch, 1 if record_steps else per_epoch
+    every = unit * max(1, math.ceil(steps / unit / min(MAX_RECORDS, MAX_RECORDED_NUMBERS / theta.size)))
     history = [(0, objective(theta), theta)]
     ceiling = BLOW_UP * max(history[0][1], objective(np.zeros_like(theta)))
-    previous, step, proximal = theta, lr, alpha * r > 0
-    batches: list = [slice(None)]
+    previous, rate, proximal = theta, lr, alpha * r > 0
     with np.errstate(over="ignore", invalid="ignore"):
-        for epoch in range(1, epochs + 1):
+        for step, rows in zip(range(1, steps + 1), _batches(n, batch_size, seed), strict=False):
             if schedule:
-                step = lr * as_number("schedule(epoch)", schedule(epoch - 1))
-            if batch_size < n:
-                batches = np.split(rng.permutation(n), range(batch_size, n, batch_size))
-            for rows in batches:
-                moved = theta - step * gradient(theta, rows)
-                if momentum:
-                    moved += momentum * (theta - previous)
-                if proximal:
-                    moved = shrink(moved, step * objective.l1)
-                previous, theta = theta, moved
-            if epoch % every == 0 or epoch == epochs:
+                rate = lr * as_number("schedule(epoch)", schedule((step - 1) // per_epoch))
+            moved = theta - rate * gradient(theta, rows)
+            if momentum:
+                moved += momentum * (theta - previous)
+            if proximal:
+                moved = shrink(moved, rate * objective.l1)
+            previous, theta = theta, moved
+            if step % every == 0 or step == steps:
                 value = objective(theta)
                 if not value <= ceiling:  # also true of NaN
                     break
-                history.append((epoch, value, theta))
+                history.append((step, value, theta))
 
     recorded, losses, path = map(np.array, zip(*history, strict=True))
-    blew_up = recorded[-1] < epochs
+    blew_up = recorded[-1] < steps
+    recorded = recorded / per_epoch if record_steps else recorded // per_epoch
     status: Status = "unfinished"
     message = f"Unfinished after {epochs:,} epochs: the gradient is not yet zero."
     if not blew_up and objective.is_minimised_at(path[-1]):
@@ -170,7 +141,7 @@ def gradient_descent(
     elif epochs:
         limit = 2 * (1 + momentum) / objective.largest_curvature()
         certain = quadratic and not proximal  # there the limit is exact, however slow the growth
-        if blew_up or (step > limit and (certain or losses[-1] > losses[0])):
+        if blew_up or (rate > limit and (certain or losses[-1] > losses[0])):
             status = "diverged"
             message = f"Diverged at lr = {lr:g}. The largest stable lr for this data is {limit:.4g}"
             message += "." if batch_size == n else " with all rows in each step; small batches need less."

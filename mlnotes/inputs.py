@@ -71,11 +71,13 @@ def as_labels(y: ArrayLike, X: Array) -> tuple[Array, Array]:
     labels = one_per_row("y", np.asarray(y), X)
     try:
         classes = np.unique(labels)
+        if labels.dtype.kind == "U" and not isinstance(y, np.ndarray):
+            np.unique(np.asarray(y, dtype=object))  # NumPy would have turned a NaN among words into "nan"
     except TypeError:
         raise ValueError(
             "y mixes kinds of label, or has missing ones. Give every row a label of the same kind."
         ) from None
-    if isinstance(classes[0], float | np.floating) and (as_numbers("y", labels) % 1).any():
+    if any(isinstance(label, float | np.floating) for label in classes) and (as_numbers("y", labels) % 1).any():
         raise ValueError("y holds continuous values, not class labels. Use a regression, or group the values.")
     if len(classes) < 2:
         raise ValueError(f"y holds one class only ({classes[0]}). Include rows of at least two classes.")

@@ -74,12 +74,14 @@ def _fit(X: Array, y: Array, classes: Array | None, l1: float, l2: float) -> Cla
         )
     theta = _newton(Z, y, l1 * penalised.ravel(), l2 * penalised.ravel())[0]
     theta = theta.reshape(y.shape[1:] + (-1,)).T
-    if y.ndim == 2:  # adding the same to every class changes no probability, so pick the centred answer
-        free = slice(1 if l1 else None)
-        theta[free] -= theta[free].mean(axis=1, keepdims=True)
     model = model_from(theta)
     w = model.w if Q is None else Q @ model.w
-    return ClassModel(w, model.b - centre @ w, classes)
+    b = model.b - centre @ w
+    if y.ndim == 2:  # adding the same to every class changes no probability, so pick the centred answer
+        b -= b.mean()
+        if l1 == 0:
+            w -= w.mean(axis=1, keepdims=True)
+    return ClassModel(w, b, classes)
 
 
 class Curvature(NamedTuple):
