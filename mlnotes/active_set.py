@@ -11,6 +11,7 @@ import numpy as np
 from .factors import gram, safe_cholesky, solve_factored, triangle
 from .inputs import Array
 from .models import ConvergenceError
+from .penalties import shrink
 
 TOLERANCE = 1e-12
 ROUNDING = 4e-16
@@ -20,7 +21,7 @@ DAMPING = 1e-20  # gives a flat direction a long but finite step, which ends whe
 class Bowl(NamedTuple):
     """The objective ½‖Au‖² − c·u + Σ l1·|u| + ½ Σ l2·u², with columns of A about 1 long.
 
-    `slopes` also takes several u at once, one per row, each with its own row of l1 and l2.
+    `slope` and `miss` also take several u at once, one per row, each with its own row of l1 and l2.
     """
 
     A: Array
@@ -28,15 +29,18 @@ class Bowl(NamedTuple):
     l1: Array
     l2: Array
 
-    def slopes(self, u: Array) -> tuple[Array, Array]:
-        """The slope of the smooth part, and by how much each weight misses its optimality condition.
+    def slope(self, u: Array) -> Array:
+        """The gradient of everything but the L1 term."""
+        return u.dot(self.A.T).dot(self.A) + self.l2 * u - self.c
+
+    def miss(self, u: Array, slope: Array) -> Array:
+        """By how much each weight misses its optimality condition, beyond rounding.
 
         A weight away from zero needs slope = −l1·sign(u). A weight at zero needs |slope| ≤ l1.
         """
-        slope = u.dot(self.A.T).dot(self.A) + self.l2 * u - self.c
         miss = np.abs(slope + self.l1 * np.sign(u)) - self.l1 * (u == 0)
         allowed = TOLERANCE * np.abs(self.c).max() + ROUNDING * np.abs(u).sum(axis=-1, keepdims=True)
-        return slope, miss - allowed
+        return miss - allowed
 
     def solve(self, free: Array, pull: Array) -> Array:
         """The move of the free weights that cancels a slope of −pull; the others stay."""
@@ -50,12 +54,24 @@ class Bowl(NamedTuple):
         return move
 
 
+def guess(bowl: Bowl, u: Array) -> Array:
+    """Improve on u by guessing all the signs at once. Usually exact, but it can cycle, so it is only a start."""
+    signs = None
+    for _ in range(4):
+        previous, signs = signs, np.sign(shrink(u - bowl.slope(u), bowl.l1))
+        if previous is not None and (signs == previous).all():
+            break
+        u = bowl.solve(signs != 0, bowl.c - bowl.l1 * signs)
+    return u
+
+
 def minimise(bowl: Bowl, u: Array) -> Array:
     """The minimiser of `bowl`, searching from u."""
     cornered = bowl.l1 > 0
     settled = True  # u is the best point that has its signs, so new weights may join
     for _ in range(1000 + 100 * len(u)):
-        slope, miss = bowl.slopes(u)
+        slope = bowl.slope(u)
+        miss = bowl.miss(u, slope)
         if miss.max() <= 0:
             return u
         signs = np.sign(u)

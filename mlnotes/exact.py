@@ -31,12 +31,15 @@ def ridge_weights(data: Summary, alpha: float, solver: str = "cholesky") -> Arra
     """Minimise ‖Au − z‖² + α/2 ‖w‖², where u = scale · w."""
     A, z, scale = data.A, data.z, data.scale
     if alpha == 0:
-        R = safe_cholesky(A.T.dot(A)) if len(A) == len(scale) else None
-        return _shortest(data) if R is None else solve_factored(R, z.dot(A)) / scale
-    if len(A) < len(scale):  # the answer is a mix of the rows, so solve for that mix
-        Q = row_space(A * scale)
-        return Q @ SOLVERS[solver](A * scale @ Q, z, alpha / 2)
-    return SOLVERS[solver](A * scale, z, alpha / 2)
+        return data.solve() / scale if data.well_conditioned else _shortest(data)
+    A = A * scale
+    if len(A) == len(scale):
+        return SOLVERS[solver](A, z, alpha / 2)
+    # With more columns than rows, w is a mix of the rows: solve for that mix.
+    if solver == "cholesky" and (R := safe_cholesky(gram(A.T, alpha / 2))) is not None:
+        return solve_factored(R, z).dot(A)
+    Q = row_space(A)
+    return Q @ SOLVERS[solver](A @ Q, z, alpha / 2)
 
 
 def _shortest(data: Summary) -> Array:
@@ -44,13 +47,16 @@ def _shortest(data: Summary) -> Array:
     size = np.hypot(data.scale, data.x_mean)  # rounding is relative to the values, not to their spread
     U, s, Vt = np.linalg.svd(data.A * (data.scale / size), full_matrices=False)
     real = s > 2e-15 * np.sqrt(len(size))
-    # Each real direction fixes one combination of the weights.
-    combinations, values = Vt[real], data.z @ U[:, real] / s[real]
     if real.sum() == len(size) or not real.any():
-        return values @ combinations / size
-    combinations = combinations * size * data.A.any(axis=0)
-    Q = row_space(combinations)
-    return Q @ np.linalg.solve(combinations @ Q, values)
+        inverse = Vt[real].T / size[:, None]
+    else:  # each real direction fixes one combination of the weights; the shortest w is a mix of those
+        combinations = Vt[real] * size * data.A.any(axis=0)
+        Q = row_space(combinations)
+        inverse = Q @ np.linalg.inv(combinations @ Q)
+    w = np.zeros(len(size))
+    for _ in range(3):  # solve, then solve again for what rounding left over
+        w += inverse @ ((data.z - data.A @ (data.scale * w)) @ U[:, real] / s[real])
+    return w
 
 
 def _stacked(A: Array, z: Array, decay: float) -> tuple[Array, Array, Array]:
@@ -62,7 +68,7 @@ def _stacked(A: Array, z: Array, decay: float) -> tuple[Array, Array, Array]:
 
 def _cholesky(A: Array, z: Array, decay: float) -> Array:
     """Solve (AᵀA + decay·I) w = Aᵀz; where that would lose digits, solve from the rows."""
-    R = safe_cholesky(gram(A, np.asarray(decay)))
+    R = safe_cholesky(gram(A, decay))
     if R is not None:
         return solve_factored(R, z.dot(A))
     rows, targets, lengths = _stacked(A, z, decay)

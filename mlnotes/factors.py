@@ -37,7 +37,7 @@ def solve_factored(R: Array, c: Array) -> Array:
     return lapack().dpotrs(R, c)[0]
 
 
-def gram(A: Array, diagonal: Array) -> Array:
+def gram(A: Array, diagonal: Array | float) -> Array:
     """AᵀA, with `diagonal` added along its diagonal."""
     H = A.T.dot(A)
     H.ravel()[:: len(H) + 1] += diagonal

@@ -119,6 +119,8 @@ def _curvature(Z: Array, p: Array, l2: Array) -> Curvature:
     H /= len(Z)
     diagonal = H.ravel()[:: len(H) + 1]
     diagonal += l2
+    if p.ndim == 2:  # the loss is flat along "raise every class's intercept": curve it, so steps avoid it
+        H[::d, ::d] += diagonal[::d].mean()
     scale = np.sqrt(np.where(diagonal > 0, diagonal, 1))
     H /= scale
     H /= scale[:, None]
@@ -172,7 +174,7 @@ def _newton(Z: Array, y: Array, l1: Array, l2: Array) -> tuple[Array, Curvature 
             if promise < last_promise / 20:
                 break
         last_promise = promise
-        if promise <= TOLERANCE * value + 1e-18:
+        if promise <= TOLERANCE * value + 1e-16:
             if unpenalised and np.abs(_lead(scores(step), y)).max() > 1e-3:
                 raise SeparableError  # the loss is flat, yet some rows' scores are still on the move
             return theta + step, curvature
@@ -181,4 +183,7 @@ def _newton(Z: Array, y: Array, l1: Array, l2: Array) -> tuple[Array, Curvature 
             if new_value <= value * (1 + 1e-13) - 1e-4 * share * promise:
                 break
         theta, value = theta + share * step, new_value
-    raise ConvergenceError(f"Newton's method did not converge in {MAX_STEPS} steps. Standardise X, or raise alpha.")
+    raise ConvergenceError(
+        f"Newton's method did not converge in {MAX_STEPS} steps. Standardise X (before taking any powers), "
+        "or raise alpha."
+    )

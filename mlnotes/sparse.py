@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .active_set import Bowl, minimise
+from .active_set import Bowl, guess, minimise
 from .exact import ridge_weights
 from .inputs import Array, as_data, as_number, as_numbers
 from .models import LinearModel
@@ -25,7 +25,9 @@ def elastic_net(X: ArrayLike, y: ArrayLike, alpha: float, r: float) -> LinearMod
     data = summarise(*as_data(X, y))
     if l1 == 0:
         return data.model(ridge_weights(data, l2))
-    return data.model(minimise(_bowl(data, l1, l2), np.zeros(len(data.scale))) / data.scale)
+    bowl = _bowl(data, l1, l2)
+    start = guess(bowl, data.solve()) if data.well_conditioned else np.zeros(len(data.scale))
+    return data.model(minimise(bowl, start) / data.scale)
 
 
 def regularization_path(X: ArrayLike, y: ArrayLike, alphas: ArrayLike, r: float) -> list[LinearModel]:
@@ -67,6 +69,6 @@ def _straight_on(bowl: Bowl, u: Array, ratios: Array) -> Array:
     """The lasso path is straight until a sign changes: follow it to α · ratios while it stays optimal."""
     ratios = ratios[:32, None]
     U = u + (1 - ratios) * bowl.solve(u != 0, bowl.l1 * np.sign(u))
-    wrong = bowl._replace(l1=bowl.l1 * ratios).slopes(U)[1].max(axis=1) > 0
+    wrong = bowl._replace(l1=bowl.l1 * ratios).miss(U, bowl.slope(U)).max(axis=1) > 0
     wrong[0] = False  # u itself
     return U[: wrong.argmax() or len(U)]

@@ -23,6 +23,11 @@ class Summary(NamedTuple):
     scale: Array
     x_mean: Array
     y_mean: float
+    well_conditioned: bool  # and then A is square and upper triangular
+
+    def solve(self) -> Array:
+        """The u with Au = z, for a well-conditioned summary."""
+        return lapack().dtrtrs(self.A, self.z)[0]
 
     def model(self, w: Array) -> LinearModel:
         """Add the intercept, which takes the fit through the point of means."""
@@ -48,7 +53,7 @@ def summarise(X: Array, y: Array) -> Summary:
         if R is not None:
             scale = np.sqrt(covariance.diagonal())
             z = lapack().dtrtrs(R, Xty / n, trans=1)[0]
-            return Summary(R / scale, z, scale, centre + offset, y_mean)
+            return Summary(R / scale, z, scale, centre + offset, y_mean, True)
 
     x_mean = column_means(X)
     rows = np.column_stack([X - x_mean, y])
@@ -58,4 +63,4 @@ def summarise(X: Array, y: Array) -> Summary:
     A, z = rows[:, :d] / np.sqrt(n), rows[:, d] / np.sqrt(n)
     scale = np.linalg.norm(A, axis=0)
     scale[scale == 0] = 1
-    return Summary(A / scale, z, scale, x_mean, y_mean)
+    return Summary(A / scale, z, scale, x_mean, y_mean, False)

@@ -60,6 +60,8 @@ def test_hessians_match_sympy(loss):
     else:
         p = mlnotes.sigmoid(Z @ at) if loss == "log" else mlnotes.class_probabilities(Z @ at)
         R, scale = _curvature(Z, p, np.zeros(at.size))
+        if loss == "softmax":
+            H[::3, ::3] += H.diagonal()[::3].mean()  # the solver curves the one flat direction of the intercepts
         assert_allclose((R * scale).T @ (R * scale), H, atol=1e-10)
 
 
