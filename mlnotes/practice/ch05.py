@@ -1,0 +1,173 @@
+"""Exercises and questions for chapter 05."""
+
+import numpy as np
+
+from .. import Standardizer, least_squares, mse, polynomial_features
+from ..inputs import Array
+from . import Exercise, Practice, Question
+from .exercise import tidy
+
+Split = tuple[Array, Array, Array, Array]
+
+
+def power_columns(x: Array, degree: int) -> Array:
+    return polynomial_features(x, degree)
+
+
+def slope_in_x1(w: Array, x1: float, x2: float) -> float:
+    return w[0] + 2 * w[2] * x1 + w[3] * x2
+
+
+def _error(x: Array, y: Array, degree: int, x_scored: Array, y_scored: Array) -> float:
+    """Fit on one set of rows, and score on another."""
+    scaler = Standardizer(x)
+    fitted, scored = (polynomial_features(scaler.transform(values), degree) for values in (x, x_scored))
+    return mse(y_scored, least_squares(fitted, y).predict(scored))
+
+
+def learning_point(x: Array, y: Array, x_val: Array, y_val: Array, degree: int, rows: int) -> tuple[float, float]:
+    first = x[:rows], y[:rows]
+    return _error(*first, degree, *first), _error(*first, degree, x_val, y_val)
+
+
+def _lowest(x: Array, y: Array, x_scored: Array, y_scored: Array) -> int:
+    return min(range(1, 7), key=lambda degree: _error(x, y, degree, x_scored, y_scored))
+
+
+def choose_degree(x: Array, y: Array, x_val: Array, y_val: Array) -> int:
+    return _lowest(x, y, x_val, y_val)
+
+
+def _split(rng: np.random.Generator, n: int) -> Split:
+    """Distinct x values on a polynomial whose degree changes with n, so that the best degree does too."""
+    x = rng.permutation(np.arange(-24, 25))[: n + 12] / 10
+    y = np.round(x ** (1 + n % 4) + rng.normal(0, 1, len(x)), 1)
+    return x[6:], y[6:], x[:6], y[:6]
+
+
+practice = Practice(
+    [
+        Exercise(
+            power_columns,
+            lambda rng, n: (tidy(rng, n), 2 + n % 3),
+            {
+                "The powers run from 0 to `degree` − 1. They should run from 1 to `degree`.": (
+                    lambda x, degree: x[:, None] ** np.arange(degree)
+                ),
+                "Leave out the power 0. The model has its own intercept, so a column of ones would repeat it.": (
+                    lambda x, degree: x[:, None] ** np.arange(degree + 1)
+                ),
+                "The highest power is missing: `range(1, degree)` stops before `degree`.": (
+                    lambda x, degree: x[:, None] ** np.arange(1, degree)
+                ),
+                "The columns are in reverse order. Put the lowest power first.": (
+                    lambda x, degree: power_columns(x, degree)[:, ::-1]
+                ),
+                "Those are multiples of x. A power is written `**`.": (
+                    lambda x, degree: x[:, None] * np.arange(1, degree + 1)
+                ),
+            },
+        ),
+        Exercise(
+            slope_in_x1,
+            lambda rng, n: (tidy(rng, 5), tidy(rng), tidy(rng)),
+            {
+                "That would be the slope of a straight line. Two more columns contain x₁.": lambda w, x1, x2: w[0],
+                "The interaction is missing: x₁x₂ also changes with x₁.": lambda w, x1, x2: w[0] + 2 * w[2] * x1,
+                "The square is missing: x₁² also changes with x₁.": lambda w, x1, x2: w[0] + w[3] * x2,
+                "The derivative of x₁² is 2x₁.": lambda w, x1, x2: w[0] + w[2] * x1 + w[3] * x2,
+                "With x₂ held fixed, the derivative of x₁x₂ is x₂.": lambda w, x1, x2: w[0] + 2 * w[2] * x1 + w[3] * x1,
+            },
+        ),
+        Exercise(
+            learning_point,
+            lambda rng, n: (*_split(rng, n), 1 + n % 3, n + 1),
+            {
+                "The model is fitted to every row. Use only the first `rows` of them.": (
+                    lambda x, y, x_val, y_val, degree, rows: learning_point(x, y, x_val, y_val, degree, len(x))
+                ),
+                "The training MSE includes rows that the model never saw. Score the rows that it was fitted to.": (
+                    lambda x, y, x_val, y_val, degree, rows: (
+                        _error(x[:rows], y[:rows], degree, x, y),
+                        _error(x[:rows], y[:rows], degree, x_val, y_val),
+                    )
+                ),
+                "The validation rows are cut short too. Keep them all, so that every point faces the same test.": (
+                    lambda x, y, x_val, y_val, degree, rows: learning_point(
+                        x, y, x_val[:rows], y_val[:rows], degree, rows
+                    )
+                ),
+                "A second model is fitted to the validation rows. Score the first model on them.": (
+                    lambda x, y, x_val, y_val, degree, rows: (
+                        _error(x[:rows], y[:rows], degree, x[:rows], y[:rows]),
+                        _error(x_val, y_val, degree, x_val, y_val),
+                    )
+                ),
+            },
+            returns=("train_mse", "val_mse"),
+        ),
+        Exercise(
+            choose_degree,
+            _split,
+            {
+                "The model is scored on the rows that it was fitted to, so the highest degree always wins.": (
+                    lambda x, y, x_val, y_val: _lowest(x, y, x, y)
+                ),
+                "That is a position in the list, which counts from 0. Return the degree.": (
+                    lambda *a: choose_degree(*a) - 1
+                ),
+            },
+            planted=lambda x, y, x_val, y_val: _lowest(np.append(x, x_val), np.append(y, y_val), x_val, y_val),
+        ),
+    ],
+    {
+        "linear": Question(
+            "Which of these models can the normal equation **not** fit?",
+            {
+                r"$\hat y = b + w_1 x + w_2 \sin x$": (
+                    r"It can. Compute a column of $\sin x$ first, and the model is a weighted sum of columns."
+                ),
+                r"$\hat y = b + \sin(w_1 x)$": (
+                    "The weight is inside the sine, so there is no column that we can compute before fitting."
+                ),
+                r"$\hat y = b + w_1 x_1 x_2 + w_2 / x_1$": (
+                    "It can. Both $x_1 x_2$ and $1/x_1$ are columns that we can compute before fitting."
+                ),
+            },
+            right="B",
+        ),
+        "more_rows": Question(
+            "A model has a training MSE of 8.0 and a validation MSE of 8.2. Repeated measurements show that noise "
+            "accounts for about 1. What do you try next?",
+            {
+                "Collect ten times as many rows.": (
+                    "More rows close the gap between the two errors, and that gap is already only 0.2."
+                ),
+                "Lower the degree, to stop it overfitting.": (
+                    "An overfitted model does far better on its training rows. This one does badly on both."
+                ),
+                "Add powers or other features.": (
+                    "Both errors are far above the noise, so the model underfits: it cannot follow the pattern."
+                ),
+            },
+            right="C",
+        ),
+        "average": Question(
+            "You average 200 fits of degree 12, each made from its own noisy copy of the parabola. What do you get?",
+            {
+                "Nearly the true curve.": (
+                    "Degree 12 has almost no bias. Each fit swerves its own way, and the swerves cancel. "
+                    "The trouble is that in practice you have only one of the 200."
+                ),
+                "A curve that swerves as much as each fit does.": (
+                    "The swerves follow the noise, which is different in each copy, so they do not line up."
+                ),
+                "Nearly a straight line.": (
+                    "Averaging removes what differs between the fits. The bend is in every copy, so it stays."
+                ),
+            },
+            right="A",
+        ),
+    },
+)
+check, ask = practice.check, practice.ask
