@@ -1,0 +1,206 @@
+"""What the figures of chapters 06 to 08 share: weights as stems, the line beside the curve, the ball, the path."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patches import Polygon
+from numpy.typing import ArrayLike
+
+from .. import elastic_net, least_squares, mse, penalty, regularization_path
+from ..inputs import Array, as_data
+from . import Explorer, Slider, panels
+from .controls import number
+from .marks import best_point, data_points, log_axis, loss_contours, moving_line, segments
+from .style import GREEN, GREY, INK, ORANGE, PALE, RED, legend_below
+
+Function = Callable[[Array], Array]
+
+GRID = np.linspace(-3, 3, 150)
+SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def own_copy(X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
+    """Checked data that a later cell cannot change."""
+    X, y = as_data(X, y)
+    return X.copy(), y.copy()
+
+
+def power_names(degree: int) -> list[str]:
+    """x, x², x³ and so on."""
+    return ["x", *(f"x{power}".translate(SUPERSCRIPTS) for power in range(2, degree + 1))]
+
+
+def weight_text(weight: float, decimals: int = 2) -> str:
+    """A weight for a readout. One that is merely small never reads as 0."""
+    if weight == 0:
+        return "exactly 0"
+    return number(weight, 1) if abs(weight) < 10.0**-decimals else f"{weight:.{decimals}f}".replace("-", "−")
+
+
+def survivors(w: Array, names: Sequence[str]) -> str:
+    """A sentence that names the features whose weight is not zero."""
+    kept = [name for name, weight in zip(names, w, strict=True) if weight]
+    if len(kept) in (0, len(names)):
+        return "No weight is zero." if kept else "Every weight is exactly zero."
+    return f"Exactly zero: {len(names) - len(kept)} of {len(names)}. Kept: {', '.join(kept)}."
+
+
+class Stems:
+    """Weights as stems. A filled head is a weight that is not zero, however small; a ring is exactly zero."""
+
+    def __init__(self, ax: Axes, places: ArrayLike, *, sideways: bool = False, size: float = 8) -> None:
+        self.places, self.order = np.asarray(places, dtype=float), -1 if sideways else 1
+        (ax.axvline if sideways else ax.axhline)(0, color=PALE, linewidth=1)
+        self.stems = moving_line(ax, color=RED, linewidth=size / 3, solid_capstyle="butt")
+        self.heads = moving_line(ax, "o", color=RED, markersize=size, label="weight")
+        self.rings = moving_line(ax, "o", color=GREY, markerfacecolor="white", markersize=size, label="exactly zero")
+
+    def show(self, w: Array) -> None:
+        """Draw these weights."""
+        kept = w != 0
+        self.stems.set_data(*segments(self.places[kept], 0, self.places[kept], w[kept])[:: self.order])
+        self.heads.set_data(*(self.places[kept], w[kept])[:: self.order])
+        self.rings.set_data(*(self.places[~kept], w[~kept])[:: self.order])
+
+
+def named_stems(ax: Axes, names: Sequence[str], *, sideways: bool = False) -> Stems:
+    """Stems with a feature's name at each."""
+    places, ends = np.arange(len(names)), (-0.6, len(names) - 0.4)
+    if sideways:
+        ax.set(yticks=places, yticklabels=names, ylim=ends[::-1], xlabel="weight")
+    else:
+        ax.set(xticks=places, xticklabels=names, xlim=ends, ylabel="weight")
+    return Stems(ax, places, sideways=sideways)
+
+
+def draw_curve_data(ax: Axes, x: Array, y: Array, truth: Function) -> None:
+    """The training rows, and the curve that they came from."""
+    data_points(ax, x, y, label="training row")
+    ax.plot(GRID, truth(GRID), "--", color=GREEN, label="truth")
+    ax.set(xlim=(-3.05, 3.05), ylim=(-2.5, 12), yticks=[0, 5, 10], xlabel="x", ylabel="y")
+
+
+def line_and_curve(
+    x: Array, y: Array, x_val: Array, y_val: Array, features: Function, truth: Function, *, r: float, alpha: Slider
+) -> Explorer:
+    """One α applied to a straight line and to a polynomial, each over its weights."""
+    figure, (left, right, below_left, below_right) = panels(2, 2, height=430, width_ratios=[2, 3], height_ratios=[8, 5])
+    (X, y), (X_val, y_val), X_grid = own_copy(features(x), y), own_copy(features(x_val), y_val), features(GRID)
+    names = power_names(X.shape[1])
+    largest = np.abs(elastic_net(X, y, alpha.values[0], r).w).max()
+    ticks = np.array([-1000, -10, 0, 10, 1000] if largest > 100 else [-10, -1, 0, 1, 10])
+
+    def squeeze(w: Array) -> Array:
+        """Logarithmic but for a straight stretch through zero, since the weights span several powers of ten."""
+        return np.arcsinh(w / 0.2)
+
+    views = []
+    for top, below, d in (left, below_left, 1), (right, below_right, len(names)):
+        draw_curve_data(top, x, y, truth)
+        top.set_title("Straight line" if d == 1 else f"Polynomial of degree {d}")
+        views.append((d, moving_line(top, color=RED, label="fit"), named_stems(below, names[:d])))
+        reach = 1.15 * float(squeeze(largest))
+        below.set(ylim=(-reach, reach), yticks=squeeze(ticks), yticklabels=[number(tick) for tick in ticks])
+    legend_below(figure)
+
+    def update(alpha: float) -> str:
+        sentences = []
+        for d, curve, stems in views:
+            model = elastic_net(X[:, :d], y, alpha, r)
+            curve.set_data(GRID, model.predict(X_grid[:, :d]))
+            stems.show(squeeze(model.w))
+            train, val = mse(y, model.predict(X[:, :d])), mse(y_val, model.predict(X_val[:, :d]))
+            subject = "Line" if d == 1 else "Polynomial"
+            size = f"weight {weight_text(model.w[0])}" if d == 1 else f"largest |w| {number(np.abs(model.w).max())}"
+            sentences.append(f"{subject}: training MSE {train:.2f}, validation MSE {val:.2f}, {size}.")
+        return "\n".join([*sentences, survivors(model.w, names)])
+
+    return Explorer(
+        figure,
+        update,
+        "A straight line on the left and a polynomial on the right, fitted to the same curved data with the same α. "
+        "Under each are its weights, which shrink as α grows.",
+        alpha=alpha,
+    )
+
+
+class Ball:
+    """The plane of two weights: the fit, the ball of weights that are penalised no more, and the contour it touches."""
+
+    def __init__(self, ax: Axes, X: Array, y: Array, names: Sequence[str], xlim: ArrayLike, ylim: ArrayLike) -> None:
+        self.ax, self.names, (self.X, self.y) = ax, list(names), own_copy(X, y)
+        self.best, self.covariance = least_squares(X, y).w, np.cov(self.X.T, bias=True)
+        angles = np.linspace(0, 2 * np.pi, 161)  # a multiple of four steps, so that the corners are on it
+        self.circle = np.column_stack([np.cos(angles), np.sin(angles)])
+        self.ellipse = self.circle @ np.linalg.inv(np.linalg.cholesky(self.covariance))
+        ax.set(xlim=xlim, ylim=ylim, aspect="equal", xlabel=f"weight of {names[0]}", ylabel=f"weight of {names[1]}")
+        loss_contours(ax, self.excess, self.excess(np.zeros(2)) * np.linspace(0.2, 1.4, 7) ** 2, linewidths=0.8)
+        ax.axhline(0, color=GREY, linewidth=1)
+        ax.axvline(0, color=GREY, linewidth=1)
+        best_point(ax, *self.best, label="least squares")
+        self.ball = Polygon(self.circle, facecolor=(ORANGE, 0.25), edgecolor=ORANGE, linewidth=2, animated=True)
+        self.ball.set_label("penalty's ball")
+        ax.add_patch(self.ball)
+        self.contour = moving_line(ax, color=INK, linewidth=1.4, label="MSE contour")
+        self.point = moving_line(ax, "o", color=RED, markersize=10, label="fit")
+
+    def excess(self, w: Array) -> Array:
+        """How far the MSE at w, of shape (..., 2), is above its lowest value."""
+        return np.sum((w - self.best) @ self.covariance * (w - self.best), axis=-1)
+
+    def trace(self, r: float) -> None:
+        """Dot in the route that the fit takes as α grows."""
+        route = path_weights(self.X, self.y, np.geomspace(0.001, 1000, 300), r)
+        self.ax.plot(*route.T, ":", color=RED, linewidth=1.8, label="route as α grows")
+
+    def show(self, alpha: float, r: float) -> Array:
+        """Draw the fit for this α and r, and return its weights."""
+        w = elastic_net(self.X, self.y, alpha, r).w
+        # Along each direction, the penalty is a quadratic in the radius: solve it for the fit's own penalty.
+        level, linear = penalty(w, 1, r), r * np.abs(self.circle).sum(axis=1)
+        radius = 2 * level / (linear + np.sqrt(linear**2 + 2 * (1 - r) * level))
+        self.ball.set_xy(radius[:, None] * self.circle)
+        self.contour.set_data(*(self.best + np.sqrt(self.excess(w)) * self.ellipse).T)
+        self.point.set_data(w[:1], w[1:])
+        return w
+
+    def describe(self, w: Array) -> str:
+        """Both weights, by name."""
+        return ", ".join(f"{name} = {weight_text(weight)}" for name, weight in zip(self.names, w, strict=True))
+
+
+def path_weights(X: Array, y: Array, alphas: ArrayLike, r: float) -> Array:
+    """The weights at each α, shape (alphas, d)."""
+    return np.array([model.w for model in regularization_path(X, y, alphas, r)])
+
+
+def alpha_axis(ax: Axes, low: float, high: float) -> None:
+    """Put α across, on a log scale, with a little room at each end."""
+    log_axis(ax, "x")
+    ax.set(xlim=(low / 1.3, high * 1.3), xlabel="α")
+
+
+class Cursor:
+    """An upright line at the current α, with a dot on each curve that it crosses."""
+
+    def __init__(self, ax: Axes) -> None:
+        self.line = ax.axvline(ax.get_xlim()[1], color=INK, linewidth=1, animated=True)
+        self.dots = moving_line(ax, "o", color=INK, markersize=6)
+
+    def show(self, alpha: float, heights: Array) -> None:
+        """Move to this α."""
+        self.line.set_xdata([alpha, alpha])
+        self.dots.set_data(np.full(len(heights), alpha), heights)
+
+
+def draw_path(ax: Axes, X: Array, y: Array, low: float, high: float, r: float, styles: Sequence[dict]) -> Array:
+    """Each weight against α, as a line in its own style. Returns the weights at the left-hand end."""
+    alphas = np.geomspace(low, high, 200)
+    W = path_weights(X, y, alphas, r)
+    ax.axhline(0, color=PALE, linewidth=1)
+    for weights, style in zip(W.T, styles, strict=True):
+        ax.plot(alphas, weights, **style)
+    alpha_axis(ax, low, high)
+    ax.set_ylabel("weight")
+    return W[0]

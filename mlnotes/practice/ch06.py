@@ -1,0 +1,194 @@
+"""Exercises and questions for chapter 06."""
+
+import numpy as np
+
+from .. import mse, penalty, ridge
+from ..inputs import Array
+from . import Exercise, Practice, Question
+from .exercise import tidy
+
+Fit = tuple[Array, float]
+
+
+def ridge_objective(X: Array, y: Array, w: Array, b: float, alpha: float) -> float:
+    return mse(y, X @ w + b) + penalty(w, alpha)
+
+
+def decay_step(X: Array, y: Array, w: Array, b: float, alpha: float, lr: float) -> Fit:
+    residual = X @ w + b - y
+    return (1 - lr * alpha) * w - lr * 2 / len(y) * X.T @ residual, b - lr * 2 * np.mean(residual)
+
+
+def ridge_by_svd(X: Array, y: Array, alpha: float) -> Array:
+    return ridge(X, y, alpha).w
+
+
+def solve_ridge(X: Array, y: Array, alpha: float) -> Fit:
+    model = ridge(X, y, alpha)
+    return model.w, float(model.b)
+
+
+def _decaying_intercept(X: Array, y: Array, w: Array, b: float, alpha: float, lr: float) -> Fit:
+    new_w, new_b = decay_step(X, y, w, b, alpha, lr)
+    return new_w, new_b - lr * alpha * b
+
+
+def _svd_sum(X: Array, y: Array, alpha: float, power: int = 1, transposed: bool = False) -> Array:
+    U, s, Vt = np.linalg.svd(X, full_matrices=False)
+    return (Vt if transposed else Vt.T) @ (s**power / (s**2 + len(y) * alpha / 2) * (U.T @ y))
+
+
+def _added_everywhere(X: Array, y: Array, alpha: float) -> Fit:
+    centred = X - X.mean(axis=0)
+    w = np.linalg.solve(centred.T @ centred + len(y) * alpha / 2, centred.T @ y)
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+def _alpha(rng: np.random.Generator) -> float:
+    return abs(tidy(rng))
+
+
+def _point(rng: np.random.Generator, n: int) -> tuple[Array, Array, Array, float, float]:
+    return tidy(rng, n, 3), tidy(rng, n), tidy(rng, 3), tidy(rng), _alpha(rng)
+
+
+def _centred(rng: np.random.Generator, n: int) -> tuple[Array, Array, float]:
+    X = tidy(rng, n, 3)
+    return X - X.mean(axis=0), tidy(rng, n), _alpha(rng)
+
+
+practice = Practice(
+    [
+        Exercise(
+            ridge_objective,
+            _point,
+            {
+                "That is the MSE alone. Add the penalty.": lambda X, y, w, b, alpha: mse(y, X @ w + b),
+                "The penalty is twice too large: it is α/2 times the sum of squares.": (
+                    lambda X, y, w, b, alpha: ridge_objective(X, y, w, b, 2 * alpha)
+                ),
+                "The intercept is in your penalty. Charge for `w` only.": (
+                    lambda X, y, w, b, alpha: ridge_objective(X, y, w, b, alpha) + alpha / 2 * b**2
+                ),
+                "The penalty sums the squared weights; you took their mean.": (
+                    lambda X, y, w, b, alpha: ridge_objective(X, y, w, b, alpha / len(w))
+                ),
+                "The penalty uses the squared length of `w`, so take no square root.": (
+                    lambda X, y, w, b, alpha: mse(y, X @ w + b) + alpha / 2 * np.linalg.norm(w)
+                ),
+                "You squared the sum of the weights. Square each weight, then sum.": (
+                    lambda X, y, w, b, alpha: mse(y, X @ w + b) + alpha / 2 * np.sum(w) ** 2
+                ),
+                "The squared residuals are summed. The loss is their mean.": (
+                    lambda X, y, w, b, alpha: len(y) * mse(y, X @ w + b) + penalty(w, alpha)
+                ),
+            },
+        ),
+        Exercise(
+            decay_step,
+            lambda rng, n: (*_point(rng, n), 0.1),
+            {
+                "The intercept decays too. It is not penalised, so its step has no α in it.": _decaying_intercept,
+                "Nothing decays. Multiply `w` by `1 - lr * alpha`.": (
+                    lambda X, y, w, b, alpha, lr: decay_step(X, y, w, b, 0, lr)
+                ),
+                "The decay lacks its `lr`. The term αw is part of the gradient, so lr scales it too.": (
+                    lambda X, y, w, b, alpha, lr: decay_step(X, y, w, b, alpha / lr, lr)
+                ),
+                "The weights grow where they should decay. Check the sign of the α term.": (
+                    lambda X, y, w, b, alpha, lr: decay_step(X, y, w, b, -alpha, lr)
+                ),
+                "The decay is twice too strong. The derivative of (α/2)w² is αw.": (
+                    lambda X, y, w, b, alpha, lr: decay_step(X, y, w, b, 2 * alpha, lr)
+                ),
+                "The decay is half as strong as it should be. Differentiating w² cancels the half.": (
+                    lambda X, y, w, b, alpha, lr: decay_step(X, y, w, b, alpha / 2, lr)
+                ),
+                "The gradient of the MSE has lost its factor 2.": (
+                    lambda X, y, w, b, alpha, lr: decay_step(X, y, w, b, 2 * alpha, lr / 2)
+                ),
+            },
+            returns=("new_w", "new_b"),
+        ),
+        Exercise(
+            ridge_by_svd,
+            _centred,
+            {
+                "You added α to s². With our objective it is nα/2.": (
+                    lambda X, y, alpha: ridge_by_svd(X, y, 2 * alpha / len(y))
+                ),
+                "You added nα to s². It is half of that.": lambda X, y, alpha: ridge_by_svd(X, y, 2 * alpha),
+                "You added α/2 to s². Multiply it by the number of rows.": (
+                    lambda X, y, alpha: ridge_by_svd(X, y, alpha / len(y))
+                ),
+                "The top of the fraction is s. With s² it is the share kept, which still needs dividing by s.": (
+                    lambda X, y, alpha: _svd_sum(X, y, alpha, power=2)
+                ),
+                "The directions are the rows of `Vt`, so combine them with `Vt.T @ ...`.": (
+                    lambda X, y, alpha: _svd_sum(X, y, alpha, transposed=True)
+                ),
+                "That is least squares: α is not used.": lambda X, y, alpha: ridge_by_svd(X, y, 0),
+            },
+        ),
+        Exercise(
+            solve_ridge,
+            lambda rng, n: (tidy(rng, n, 2), tidy(rng, n), _alpha(rng)),
+            {
+                "The diagonal is the right place, but the amount was right before: nα/2.": (
+                    lambda X, y, alpha: solve_ridge(X, y, 2 * alpha / len(y))
+                ),
+                "`w` is right now, but `b` was right before: these columns do not have mean 0.": (
+                    lambda X, y, alpha: (solve_ridge(X, y, alpha)[0], y.mean())
+                ),
+            },
+            returns=("w", "b"),
+            planted=_added_everywhere,
+        ),
+    ],
+    {
+        "choose": Question(
+            "You try 50 values of α, from 0 upwards, and keep the one with the lowest training MSE. Which do you get?",
+            {
+                "One in the middle, where the fit is closest to the truth.": (
+                    "That is what the validation MSE finds. The training MSE rewards fitting the noise."
+                ),
+                "α = 0.": (
+                    "Least squares has the lowest training MSE by definition, so any penalty raises it. "
+                    "A hyperparameter has to be judged on rows that the fit has not seen."
+                ),
+                "The largest, because it has the smallest weights.": (
+                    "Small weights lower the penalty, which is no part of the MSE. The largest α fits the rows worst."
+                ),
+            },
+            right="B",
+        ),
+        "twins": Question(
+            "Two columns are identical, and any two weights that add up to 6 fit equally well. "
+            "What does ridge give, with a tiny α?",
+            {
+                "About 6 and 0.": "Their squares add up to 36. Another pair fits as well and pays less.",
+                "An error, because $X^\\top X$ has no inverse.": (
+                    "It has an eigenvalue of 0, but ridge adds α to every eigenvalue, so its system can be solved."
+                ),
+                "About 3 and 3.": (
+                    "Their squares add up to 18, the least possible. The difference between the two weights is a "
+                    "direction with λ = 0, and ridge keeps none of it."
+                ),
+            },
+            right="C",
+        ),
+        "convert": Question(
+            "On 1,000 rows, our α = 0.2 works well. Which call gives the same fit?",
+            {
+                "`Ridge(alpha=100)`": "Its `alpha` is nα/2, and 1,000 × 0.2 / 2 = 100.",
+                "`Ridge(alpha=0.2)`": (
+                    "That is 500 times too weak. It weighs the penalty against the sum of 1,000 squared residuals."
+                ),
+                "`Ridge(alpha=0.1)`": "That allows for our half, but not for its sum where we have a mean.",
+                "`Ridge(alpha=0.0004)`": "That is 2 × 0.2 / n, the conversion in the other direction.",
+            },
+            right="A",
+        ),
+    },
+)
+check, ask = practice.check, practice.ask
