@@ -16,6 +16,7 @@ from .models import ClassModel, ConvergenceError, LinearModel
 from .newton import SeparableError, logistic, softmax
 from .penalties import penalty, soft_threshold
 from .sparse import alpha_max, elastic_net, lasso, regularization_path
+from .tables import Table, read_table
 
 __all__ = [
     "ClassModel",
@@ -25,6 +26,7 @@ __all__ = [
     "LinearModel",
     "SeparableError",
     "Standardizer",
+    "Table",
     "alpha_max",
     "check_gradient",
     "class_probabilities",
@@ -40,6 +42,7 @@ __all__ = [
     "penalty",
     "polynomial_features",
     "r2_score",
+    "read_table",
     "regularization_path",
     "ridge",
     "sigmoid",

@@ -1,0 +1,54 @@
+"""What `read_table` returns, and its account of itself."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from ..inputs import Array
+
+
+def some(items: list[str], limit: int) -> str:
+    """The first few items, and how many more there are."""
+    return ", ".join(items[:limit]) + (f" and {len(items) - limit:,} more" if len(items) > limit else "")
+
+
+@dataclass(eq=False, repr=False)
+class Table:
+    """A file as X, shape (n, d), and y, shape (n,). Printing it gives an account of what was read and left out.
+
+    :param y: floats, or strings if the target holds categories.
+    :param categories: the values of each column that became indicator columns. The first has no indicator.
+    :param row_numbers: where each row of X stands in the file, counting from 1 as a spreadsheet does.
+    :param left_out_columns: the reason, by the column's name.
+    :param left_out_rows: the reason, by the row's number.
+    :param notes: every other decision that the reader took.
+    """
+
+    X: Array
+    y: Array
+    feature_names: list[str]
+    target_name: str
+    file_name: str
+    categories: dict[str, list[str]]
+    row_numbers: Array
+    left_out_columns: dict[str, str]
+    left_out_rows: dict[int, str]
+    notes: list[str]
+
+    def __repr__(self) -> str:
+        n, d = self.X.shape
+        lines = [
+            f"{self.file_name}: {n:,} rows, {d:,} feature{'s' * (d > 1)}",
+            f"Target: {self.target_name}",
+            f"Features: {some(self.feature_names, 30)}",
+        ]
+        lines += [f"Indicators for {name} compare with {labels[0]}." for name, labels in self.categories.items()][:30]
+        columns, rows = defaultdict(list), defaultdict(list)
+        for name, why in self.left_out_columns.items():
+            columns[why].append(name)
+        for number, why in sorted(self.left_out_rows.items()):
+            rows[why].append(str(number))
+        for why, names in columns.items():
+            lines.append(f"Left out {some([f'“{name}”' for name in names], 10)}: {why}.")
+        for why, numbers in rows.items():
+            lines.append(f"Left out row{'s' * (len(numbers) > 1)} {some(numbers, 10)}: {why}.")
+        return "\n".join(lines + self.notes)
