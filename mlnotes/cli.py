@@ -47,8 +47,8 @@ def parser() -> argparse.ArgumentParser:
 def binder_link(remote: str) -> str:
     """The Binder address for a GitHub or GitLab remote. A user name or token in the remote is left out."""
     found = re.fullmatch(
-        r"(?:\w+://)?(?:[^/]*@)?(?:www\.)?(github|gitlab)\.com(?::\d+(?=/))?[:/]([\w.-]+(?:/[\w.-]+)+?)(?:\.git)?/?",
-        remote,
+        r"(?:\w+://)?(?:[^/]*@)?(?:www\.)?(github|gitlab)\.com(?::\d+(?=/))?[:/]([\w.-]+(?:/[\w.-]+)+)",
+        remote.removesuffix("/").removesuffix(".git"),
         re.IGNORECASE,
     )
     if not found:

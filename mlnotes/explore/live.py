@@ -71,6 +71,8 @@ class LiveView:
         key = running_cell(), explorer.alt
         if old := self.showing.get(key):
             old.close()
+            if old.explorer is not explorer:
+                vars(old.explorer).clear()  # IPython's Out keeps the explorer itself for ever
         self.showing[key] = self
 
     def _row(self, name: str) -> widgets.HBox:

@@ -104,7 +104,7 @@ def _fault(rows: tuple[int | None, ...], got: list[Array], want: list[Array]) ->
         shapes = f"has shape {mine.shape}, and should " + (
             f"have shape {right.shape}." if right.ndim else "be one number."
         )
-        if mine.shape == (n, n):
+        if mine.shape == (n, n) or mine.shape == (*right.shape, n) != (n,):
             return f"{shapes} An (n, 1) column met an (n,) vector, and NumPy broadcast them to (n, n)."
         if mine.shape[::-1] == right.shape:
             return f"{shapes} It is transposed."

@@ -1,0 +1,79 @@
+"""The course in real JupyterLab, under Chromium."""
+
+from playwright.sync_api import expect
+
+from tools.browser import command, press, run_all, slides
+
+expect.set_options(timeout=60_000)
+
+
+def test_chapter_03_trains_and_its_slider_redraws_during_the_drag(lab, page):
+    lab.open(page, "03_weights_and_bias")
+    expect(page.locator(".jp-RenderedImage img").first).to_be_attached()  # pictures before any run
+    command(page, "notebook:clear-all-cell-outputs")
+    run_all(page)
+    printed = " ".join(page.locator(".jp-RenderedText").all_text_contents())
+    assert all(score in printed for score in ("0.28512", "0.53342", "0.53921"))
+
+    explorer = page.locator(".mlnotes-explorer").filter(has=page.get_by_text("lr", exact=True)).first
+    picture, readout = explorer.locator(".mlnotes-picture"), explorer.locator(".mlnotes-readout")
+    handle = explorer.locator(".noUi-handle").first
+    explorer.scroll_into_view_if_needed()
+    page.wait_for_timeout(1000)
+    handle.hover()
+    before, sentence, place, box = (
+        picture.screenshot(),
+        readout.text_content(),
+        explorer.bounding_box(),
+        handle.bounding_box(),
+    )
+    page.mouse.down()
+    page.mouse.move(box["x"] + 60, box["y"], steps=6)
+    expect(readout).not_to_have_text(sentence)  # the button is still held
+    page.wait_for_timeout(300)
+    assert picture.screenshot() != before and explorer.bounding_box() == place
+    page.mouse.up()
+    explorer.get_by_role("button", name="Reset").click()
+    expect(readout).to_have_text(sentence)
+
+
+def test_keyboard_play_questions_and_reopening(lab, page):
+    lab.open(page, "00_start_here")
+    run_all(page)
+    explorer = page.locator(".mlnotes-explorer")
+    press(page, explorer, "ArrowRight")
+    expect(explorer).to_contain_text("predicts 0.85 times")
+    press(page, explorer, "End")
+    explorer.locator(".widget-play button").first.click()  # play starts again from the beginning
+    expect(explorer).to_contain_text("predicts 0.")
+    expect(explorer).to_contain_text("predicts 1.")
+    explorer.get_by_role("button", name="Reset").click()
+    expect(explorer).to_contain_text("predicts 0.8 times")
+
+    page.get_by_text("The cells above have not been run.").click()
+    expect(page.get_by_text("A new kernel starts empty")).to_be_visible()
+    expect(page.get_by_text("A broken install")).to_be_hidden()
+
+    command(page, "docmanager:save")
+    saved = (lab.folder / "00_start_here.ipynb").read_text(encoding="utf-8")
+    assert '"version": "3.' in saved and "widget-view" not in saved  # the kernel's version shows that it was saved
+    lab.open(page, "00_start_here")
+    expect(page.locator(".jp-RenderedImage img")).to_be_attached()
+    expect(page.get_by_text("model not found")).to_have_count(0)
+
+
+def test_every_slide_fits_and_its_sliders_work(lab, page, chapter):
+    lab.open(page, chapter)
+    run_all(page)
+    expect(page.locator('[data-mime-type="application/vnd.jupyter.stderr"], mjx-merror')).to_have_count(0)
+    overflowing, moved = {}, 0
+    for number, overflow in slides(page):
+        if overflow:
+            overflowing[number] = overflow
+        for explorer in page.locator(".jp-deck-mod-visible .mlnotes-explorer").all():
+            handle = explorer.locator(".noUi-handle").first
+            press(page, explorer, "Home" if float(handle.get_attribute("aria-valuenow")) else "End")
+            expect(explorer).to_be_in_viewport()
+            moved += 1
+    assert not overflowing
+    assert moved == page.locator(".mlnotes-explorer").count() > 0
