@@ -1,0 +1,19 @@
+# The conda route. binder/environment.yml is a copy, because Binder reads only that folder.
+name: mlnotes
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12
+  - charset-normalizer=3.5
+  - ipywidgets=8.1.9
+  - matplotlib-base=3.11
+  - nbval=0.11
+  - numpy=2.5
+  - pillow=12.3
+  - scikit-learn=1.9
+  - scipy=1.18
+  - pip
+  - pip:
+      - jupyterlab==4.7.*
+      - jupyterlab-deck==0.2.*
+      - python-calamine==0.12.*
