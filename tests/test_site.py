@@ -1,0 +1,64 @@
+"""The web edition, opened from disk with no kernel."""
+
+import os
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import expect
+
+from tools.chapters import CHAPTERS
+from tools.site import build_site
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    if not shutil.which("npm"):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("npm is not on PATH, and the site needs MathJax")
+    folder = tmp_path_factory.mktemp("site")
+    build_site(folder, CHAPTERS)
+    return folder
+
+
+def test_the_site_is_small_and_has_the_reference(site):
+    assert sum(file.stat().st_size for file in site.rglob("*") if file.is_file()) < 60e6
+    assert 'id="mlnotes.elastic_net"' in (site / "api.html").read_text(encoding="utf-8")
+
+
+def test_every_page_renders_on_a_phone_from_its_own_files(page, site):
+    requests, failures = [], []
+    page.on("request", lambda request: requests.append(request.url))
+    page.on("requestfailed", lambda request: failures.append(request.url))
+    page.on("pageerror", lambda error: failures.append(error))
+    page.set_viewport_size({"width": 375, "height": 740})
+    for chapter in CHAPTERS:
+        page.goto((site / f"notebooks/{chapter}.html").as_uri(), wait_until="networkidle")
+        page.evaluate("async () => { await window.MathJax?.startup?.promise }")
+        assert page.locator(".math:not(:has(mjx-container)), mjx-merror").count() == 0, chapter
+        assert page.evaluate("document.documentElement.scrollWidth") <= 375, chapter
+        prose = page.locator("article p:not(:has(code))").all_inner_texts()
+        assert not [text for text in prose if re.search(r"\$.*\$|\*\*", text)], chapter
+        assert page.locator("details[open]").count() == page.get_by_text("Speaker notes").count() == 0
+    assert not failures
+    assert all(url.startswith((site.as_uri(), "data:")) for url in requests)
+    assert not [url for url in requests if re.search(r"/figures/.*\.js", url)]  # frames wait to be asked for
+
+
+def test_sliders_questions_and_search_work(page, site):
+    page.goto((site / "notebooks/07_lasso.html").as_uri())
+    figures = page.locator("figure[data-frames]").all()
+    assert len(figures) >= 2
+    for figure in figures:
+        slider, caption, ends = figure.locator("input").first, figure.locator("figcaption"), []
+        for key in ("End", "Home"):
+            sentence = caption.text_content()
+            slider.press(key)
+            expect(caption).not_to_have_text(sentence)
+            ends.append(figure.locator(".whole").screenshot())
+        assert ends[0] != ends[1]
+    option = page.locator(".mlnotes-option").first
+    expect(option.locator("div").first).to_be_hidden()
+    option.locator("summary").click()
+    expect(option.get_by_text(re.compile("^(Right|Not this one)"))).to_be_visible()
+    page.goto((site / "search.html").as_uri() + "?q=subgradient")
+    expect(page.locator("#search-results").get_by_role("link", name="07 · Lasso").first).to_be_visible()

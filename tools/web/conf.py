@@ -1,0 +1,17 @@
+"""Sphinx settings for the web edition."""
+
+project = html_title = "mlnotes"
+extensions = ["myst_nb", "sphinx.ext.autodoc"]
+myst_enable_extensions = ["dollarmath"]
+myst_dmath_double_inline = True
+myst_heading_anchors = 3
+nb_execution_mode = "off"
+autodoc_typehints = "none"
+autodoc_member_order = "bysource"
+default_role = "code"
+mathjax_path = "mathjax/es5/tex-chtml.js"
+html_theme = "furo"
+html_static_path = ["static"]
+html_css_files = ["course.css"]
+html_js_files = [("explorers.js", {"defer": "defer"})]
+html_copy_source = html_show_copyright = False
