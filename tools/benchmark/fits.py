@@ -1,6 +1,5 @@
 """The fits against scikit-learn, on the same data and to the same objective."""
 
-import time
 import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -12,32 +11,12 @@ from sklearn import linear_model
 import mlnotes
 from mlnotes.inputs import Array
 
+from .common import make_data, seconds, table
+
 SIZES = [(100, 5), (500, 20), (10_000, 50), (200_000, 40)]
+WIDE = (100, 2000)
 FITS = ["least_squares", "ridge", "lasso", "elastic_net", "regularization_path", "logistic", "softmax"]
 SAME_OBJECTIVE = 1e-9  # scikit-learn's tolerance is tightened until it is this close to ours, relatively
-
-
-def seconds(*calls: Callable[[], object], budget: float = 0.5) -> list[float]:
-    """The median time of each call. They take turns, so that a busy moment slows them all."""
-    times: list[list[float]] = [[] for _ in calls]
-    end = time.perf_counter() + budget
-    while len(times[0]) < 3 or time.perf_counter() < end:
-        for call, record in zip(calls, times, strict=True):
-            for _ in range(1 if record and record[0] > 0.1 else 3):
-                start = time.perf_counter()
-                call()
-                record.append(time.perf_counter() - start)
-    return [float(np.median(record)) for record in times]
-
-
-def make_data(n: int, d: int, classes: int, rng: np.random.Generator) -> tuple[Array, Array]:
-    """Columns that are correlated (0.3) and differ in scale and mean; half of them matter."""
-    Z = np.sqrt(0.7) * rng.normal(size=(n, d)) + np.sqrt(0.3) * rng.normal(size=(n, 1))
-    W = rng.normal(size=(d, max(classes, 1))) * (np.arange(d) % 2 == 0)[:, None]
-    X = Z * rng.uniform(0.5, 2, d) + rng.normal(size=d)
-    if classes:
-        return X, (2 * Z @ W / np.sqrt(d) + rng.gumbel(size=(n, classes))).argmax(axis=1)
-    return X, Z @ W[:, 0] + rng.normal(size=n)
 
 
 class Contest(NamedTuple):
@@ -110,3 +89,22 @@ def races(n: int, d: int, rng: np.random.Generator) -> Iterator[tuple[str, float
                 rivals.append(tightened(name, X, y, game, **game.fastest))
             ours, *theirs = seconds(game.ours, *rivals)
         yield name, ours, theirs[0] / ours, min(theirs) / ours
+
+
+def fits(rng: np.random.Generator) -> None:
+    """Times faster than scikit-learn's default solver (and than its fastest setting), then our own time."""
+    shapes = [(int(n * rng.uniform(0.85, 1.15)), round(d * rng.uniform(0.85, 1.15))) for n, d in SIZES] + [WIDE]
+    results = np.array([[race[1:] for race in races(n, d, rng)] for n, d in shapes])
+    table(
+        ["Fit", *(f"{n:,} × {d:,}" for n, d in shapes)],
+        (
+            [f"`{name}`", *(f"{default:.1f} ({best:.1f}), {1000 * ours:.2f} ms" for ours, default, best in row)]
+            for name, row in zip(FITS, results.swapaxes(0, 1), strict=True)
+        ),
+    )
+    default, best = results[:-1, :, 1], results[:-1, :, 2]
+    print(
+        f"\nWithout the wide column: geometric mean {np.exp(np.log(default).mean()):.1f} "
+        f"({np.exp(np.log(best).mean()):.1f}); lowest {default.min():.1f}, "
+        f"and {default[:2].min():.1f} at the two small sizes."
+    )

@@ -1,0 +1,131 @@
+"""What a student waits for: long descents, the import, Run All, grid searches and reading a table."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import tracemalloc
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+import nbformat
+import numpy as np
+import pandas as pd
+from nbclient import NotebookClient
+from sklearn.datasets import load_diabetes
+from sklearn.linear_model import ElasticNet, LogisticRegression
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+import mlnotes
+from mlnotes.estimators import Classifier, Regressor
+
+from ..chapters import CHAPTERS, read_source
+from .common import make_data, seconds, table
+from .fits import FITS, contest
+
+PEAK_MEMORY = "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+
+
+def _pairs(rng: np.random.Generator, folder: Path) -> Iterator[tuple[str, str, Callable, Callable]]:
+    X, y = (part[:353] for part in load_diabetes(return_X_y=True))
+    Z, lr, epochs = mlnotes.design_matrix(X), 0.005, 200_000
+
+    def plain_loop() -> None:
+        theta, rate = np.zeros(Z.shape[1]), lr * 2 / len(y)
+        for _ in range(epochs):
+            theta -= rate * (Z.T @ (Z @ theta - y))
+
+    descend = partial(mlnotes.gradient_descent, X, y, lr, epochs)
+    yield "`gradient_descent`, 200,000 epochs on diabetes", "a plain loop", descend, plain_loop
+    yield (
+        "`DescentFormula`, the same",
+        "a plain loop",
+        lambda: mlnotes.DescentFormula(X, y).theta(lr, epochs),
+        plain_loop,
+    )
+
+    ours, theirs = (
+        partial(subprocess.run, [sys.executable, "-c", f"import {m}"], check=True) for m in ("mlnotes", "numpy")
+    )
+    yield "`import mlnotes`, in a new Python", "`import numpy`", ours, theirs
+
+    alphas, n = np.geomspace(0.001, 1, 10), 500
+    for classes, models in [
+        (0, [(Regressor(r=0.5), "alpha", alphas), (ElasticNet(), "alpha", alphas / 2)]),
+        (2, [(Classifier(), "alpha", alphas), (LogisticRegression(), "C", 1 / (0.8 * n * alphas))]),
+    ]:
+        data, searches = make_data(n, 20, classes, rng), []
+        for model, name, values in models:
+            pipeline = make_pipeline(StandardScaler(), model)
+            searches.append(partial(GridSearchCV(pipeline, {f"{pipeline.steps[1][0]}__{name}": values}).fit, *data))
+        names = [f"`{type(model).__name__}`" for model, _, _ in models]
+        yield f"{names[0]} in `GridSearchCV`, 500 × 20", names[1], searches[0], searches[1]
+
+    for rows in (1000, 100_000):
+        path = _write_table(folder, rows, rng)
+        yield (
+            f"`read_table`, {rows:,} × 11",
+            "`pandas.read_csv`",
+            partial(mlnotes.read_table, path),
+            partial(pd.read_csv, path),
+        )
+
+
+def _write_table(folder: Path, rows: int, rng: np.random.Generator) -> Path:
+    path = folder / f"{rows}.csv"
+    pd.DataFrame(np.column_stack(make_data(rows, 10, 0, rng)).round(4)).add_prefix("x").to_csv(path, index=False)
+    return path
+
+
+def others(rng: np.random.Generator) -> None:
+    """Each against its usual alternative."""
+    rows = []
+    with tempfile.TemporaryDirectory() as folder:
+        for what, rival, *calls in _pairs(rng, Path(folder)):
+            ours, theirs = seconds(*calls, budget=2)
+            rows.append([what, rival, f"{1000 * ours:.1f}", f"{1000 * theirs:.1f}", f"{theirs / ours:,.2f}"])
+    table(["Ours", "Against", "Ours, ms", "Theirs, ms", "Times faster"], rows)
+
+
+def _peak_bytes(call: Callable[[], object]) -> int:
+    tracemalloc.start()
+    call()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def scaling(rng: np.random.Generator) -> None:
+    """How time and peak memory grow from 10,000 rows to 100,000."""
+    sizes, rows = (10_000, 100_000), []
+    with tempfile.TemporaryDirectory() as folder:
+        for name in [*FITS, "read_table"]:
+            classes = {"logistic": 2, "softmax": 4}.get(name, 0)
+            small, large = (
+                partial(mlnotes.read_table, _write_table(Path(folder), n, rng))
+                if name == "read_table"
+                else contest(name, *make_data(n, 30, classes, rng)).ours
+                for n in sizes
+            )
+            short, long = seconds(small, large)
+            rows.append([f"`{name}`", f"{long / short:.1f}", f"{_peak_bytes(large) / _peak_bytes(small):.1f}"])
+    table(["Ten times the rows", "Time grows by", "Memory grows by"], rows)
+
+
+def chapters(_: np.random.Generator) -> None:
+    """Run All in a new kernel held to one core, its start included. Linux only."""
+    cores, rows = os.sched_getaffinity(0), []
+    os.sched_setaffinity(0, {min(cores)})
+    for chapter in CHAPTERS:
+        notebook = read_source(chapter)
+        notebook.cells.append(nbformat.v4.new_code_cell(PEAK_MEMORY))
+        start = time.perf_counter()
+        NotebookClient(notebook, store_widget_state=False, shutdown_kernel="immediate").execute()
+        rows.append((f"{time.perf_counter() - start:.1f}", int(notebook.cells[-1].outputs[0].text) // 1000))
+    os.sched_setaffinity(0, cores)
+    times, memory = zip(*rows, strict=True)
+    table(["Chapter", *(chapter[:2] for chapter in CHAPTERS)], [["Seconds", *times], ["Peak MB", *memory]])

@@ -1,0 +1,146 @@
+"""Explorers against `interact`: kernel time for each move, and time from key press to picture."""
+
+import asyncio
+import io
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import ipywidgets
+import nbformat
+import numpy as np
+from IPython.display import Image, display
+from playwright.sync_api import Locator
+
+from mlnotes.explore import Explorer
+from mlnotes.explore.live import LiveView
+from mlnotes.explore.style import DENSITY, WIDTH
+
+from ..browser import Lab, chromium, command, free_port, jupyterlab
+from ..chapters import CHAPTERS, METADATA, ROOT, run
+from .common import table
+
+TYPICAL = ["01_scalar_descent", "07_lasso", "09_logistic_regression"]  # the last explorer of each
+KEY_TO_PICTURE = """async (output, key) => {
+    const picture = () => [...output.querySelectorAll('img')].at(-1);
+    const old = picture().src, start = performance.now();
+    output.querySelector('.noUi-handle').dispatchEvent(new KeyboardEvent('keydown', {key}));
+    while (!picture()?.complete || picture().src === old) await new Promise(done => setTimeout(done, 1));
+    await new Promise(done => requestAnimationFrame(() => setTimeout(done)));
+    return performance.now() - start;
+}"""
+
+
+def redraw(explorer: Explorer, **values: Any) -> bytes:
+    """The whole figure laid out, drawn and encoded, as `interact` would have it.
+
+    `interact` would also build the figure and its artists anew, so this errs in its favour.
+    """
+    explorer.update(**explorer.start | values)
+    explorer.figure.set_layout_engine("constrained")
+    file = io.BytesIO()
+    explorer.figure.savefig(file, format="png", dpi=100 * DENSITY)
+    explorer.figure.set_layout_engine("none")
+    return file.getvalue()
+
+
+def kernel(rng: np.random.Generator) -> None:
+    """Kernel time per move of the main slider, each value visited once."""
+    rows = []
+    for chapter in CHAPTERS:
+        for title, explorer in run(chapter).explorers().items():
+            view, (name, control) = LiveView(explorer), next(iter(explorer.controls.items()))
+            ours, theirs, sizes = [], [], []
+            unseen = [i for i, value in enumerate(control.values) if value != control.start]
+            for index in rng.permutation(unseen)[:9].tolist():
+                start = time.perf_counter()
+                view.inputs[name].index = index
+                middle = time.perf_counter()
+                redraw(explorer, **{name: control.values[index]})
+                ours.append(middle - start)
+                theirs.append(time.perf_counter() - middle)
+                sizes.append(len(view.layer.value))
+            ratio = np.median(theirs) / np.median(ours)
+            rows.append((ratio, f"{chapter[:2]} `{title}`", 1000 * np.median(ours), max(sizes) / 1000))
+    rows.sort()
+    ratios, _, times, largest = zip(*rows, strict=True)
+    table(
+        ["Explorer", "Times less", "ms a move", "Largest frame, kB"],
+        [
+            [
+                f"median of {len(rows)}",
+                f"{np.median(ratios):.0f}",
+                f"{np.median(times):.1f}",
+                f"{np.median(largest):.0f}",
+            ],
+            *([f"lowest: {title}", f"{ratio:.0f}", f"{ms:.1f}", f"{kB:.0f}"] for ratio, title, ms, kB in rows[:3]),
+        ],
+    )
+
+
+def with_interact(explorer: Explorer) -> None:
+    """Show the explorer's main slider the usual way."""
+    name, control = next(iter(explorer.controls.items()))
+    ipywidgets.interact(
+        lambda value: display(Image(redraw(explorer, **{name: value}), width=WIDTH)), value=control.widget()
+    )
+
+
+@contextmanager
+def delayed(port: int, round_trip: float) -> Iterator[int]:
+    """A loopback port that relays to another, holding everything back for half the round trip each way."""
+
+    async def relay(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        with suppress(ConnectionError):
+            while data := await reader.read(1 << 20):
+                loop.call_later(round_trip / 2, writer.write, data)
+        loop.call_later(round_trip, writer.close)
+
+    async def connect(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        server_reader, server_writer = await asyncio.open_connection("127.0.0.1", port)
+        await asyncio.gather(relay(reader, server_writer), relay(server_reader, writer))
+
+    loop, own_port = asyncio.new_event_loop(), free_port()
+    server = loop.run_until_complete(asyncio.start_server(connect, "127.0.0.1", own_port))
+    threading.Thread(target=loop.run_forever, daemon=True).start()
+    try:
+        yield own_port
+    finally:
+        loop.call_soon_threadsafe(server.close)
+
+
+def key_to_picture(output: Locator) -> float:
+    """The median milliseconds over ten key presses, away from whichever end is nearer."""
+    output.locator("img").last.scroll_into_view_if_needed()
+    handle, times = output.locator(".noUi-handle").first, []
+    share = float(handle.get_attribute("aria-valuenow") or 0) / float(handle.get_attribute("aria-valuemax") or 1)
+    for _ in range(10):
+        output.page.wait_for_timeout(400)
+        times.append(output.evaluate(KEY_TO_PICTURE, "ArrowLeft" if share > 0.5 else "ArrowRight"))
+    return float(np.median(times))
+
+
+def browser(_: np.random.Generator) -> None:
+    """From a key press on the main slider to the painted picture, in JupyterLab."""
+    setup = (
+        f"import sys; sys.path.append({str(ROOT)!r})\n"
+        "from tools.benchmark.explorers import TYPICAL, run, with_interact\n"
+        "shown = [[*run(chapter).explorers().values()][-1] for chapter in TYPICAL]"
+    )
+    cells = [setup, *(code for i in range(len(TYPICAL)) for code in (f"shown[{i}]", f"with_interact(shown[{i}])"))]
+    notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, cells)], metadata=METADATA)
+    rows = [[f"{chapter[:2]} `{[*run(chapter).explorers()][-1]}`"] for chapter in TYPICAL]
+    for delay in (0, 0.1):
+        with tempfile.TemporaryDirectory() as folder, jupyterlab(Path(folder)) as lab:
+            nbformat.write(notebook, Path(folder, "race.ipynb"))
+            with delayed(lab.port, delay) as port, chromium(device_scale_factor=DENSITY) as page:
+                Lab(lab.folder, port if delay else lab.port, lab.token).open(page, "race")
+                command(page, "notebook:run-all-cells")
+                for i, row in enumerate(rows):
+                    ours, theirs = (key_to_picture(page.locator(".jp-CodeCell").nth(2 * i + j)) for j in (1, 2))
+                    row.append(f"{theirs / ours:.1f} ({ours:.0f} against {theirs:.0f} ms)")
+    table(["Explorer", "Times sooner, locally", "With a 100 ms round trip"], rows)
