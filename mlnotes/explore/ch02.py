@@ -48,10 +48,10 @@ def five_trips(X: Array, y: Array, theta: Array) -> Explorer:
     figure, (ax,) = panels(height=340)
     X, y, theta = X[:5].copy(), y[:5].copy(), theta.copy()
     rows, zero = np.arange(5), 9.4
-    ax.set(xlim=(-2.2, 11), ylim=(6.4, -3.1))
+    ax.set(xlim=(-2, 10.9), ylim=(6.4, -3.1))
     ax.set_axis_off()
     for j, name in enumerate(COLUMNS):
-        _cell(ax, j, -0.95, name, GREY)
+        _cell(ax, j, -0.95, name, GREY).set_fontsize(11)
         _cell(ax, j, -2.9, PARAMETERS[j], GREY)
     for (i, j), value in np.ndenumerate(X):
         _cell(ax, j, i, f"{value:g}", BLUE)
@@ -98,7 +98,7 @@ def five_trips(X: Array, y: Array, theta: Array) -> Explorer:
         update,
         "A table of five trips. θ stands above the columns of X and the gradient below them. "
         "Beside each row are its prediction, its target, and its residual as a number and as a bar.",
-        w2=Slider("w₂, minutes a stop", steps(0, 10, 0.5), 2.0),
+        w2=Slider("w₂", steps(0, 10, 0.5), 2.0),
         b=Slider("b", steps(2, 14, 0.5), 8.0),
     )
 
@@ -113,7 +113,7 @@ def recovery(path: Array, planted: Array) -> Picture:
         ax.set(title=f"{parameter} ({column})", xlabel="epoch", xticks=[1, 10, 100, 1000])
     axes[0].set(ylabel="value")
     legend_below(figure)
-    return Picture(figure, "Each of the four parameters zigzags at first, then settles close to its planted value.")
+    return Picture(figure, "Each of the four parameters wanders at first, then settles close to its planted value.")
 
 
 def any_start(distance: Array, y: Array) -> Explorer:
@@ -130,6 +130,7 @@ def any_start(distance: Array, y: Array) -> Explorer:
     other_paths, other_curves = (moving_line(ax, color=GREY, linewidth=1) for ax in (left, right))
     path, curve = moving_line(left, ".-", color=RED, linewidth=1.4), moving_line(right, color=RED)
     first = moving_line(left, "o", color=RED, markersize=10, label="your start")
+    ends = moving_line(left, "x", color=INK, markersize=8, markeredgewidth=1.6, label="ends")
     best_point(left, best_w, best_b, label="best θ", animated=True)
 
     log_axis(right, "x")
@@ -144,8 +145,10 @@ def any_start(distance: Array, y: Array) -> Explorer:
         losses, (end_b, end_w) = formula.loss(runs), runs[0, -2]
         spread = np.ptp(runs[:, -2], axis=0).max()
         losses[:, -1] = np.nan
-        hidden = ~(losses < 1e6)
-        runs[hidden], losses[hidden] = np.nan, np.nan
+        ends.set_data(runs[:, -2, 1], runs[:, -2, 0])
+        # A diverging path is cut once it has left the map, or its later swings would paint over it.
+        runs[~(losses < 6000)] = np.nan
+        losses[~(losses < 1e6)] = np.nan
         path.set_data(runs[0, :, 1], runs[0, :, 0])
         other_paths.set_data(runs[1:, :, 1].ravel(), runs[1:, :, 0].ravel())
         curve.set_data(epochs[1:], losses[0, 1:-1])

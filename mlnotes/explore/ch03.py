@@ -88,19 +88,19 @@ def two_sums(X: Array, y: Array, w: Array, b: float) -> Explorer:
 
     for ax, title in [(left, "Misses of the mean"), (middle, "Misses of the model")]:
         data_points(ax, place, y, markersize=4, alpha=1, zorder=3, label="test patient")
-        ax.set(ylim=(-160, 560), title=title, xlabel="patients, by prediction", ylabel="progression")
+        ax.set(ylim=(-50, 440), title=title, xlabel="patients, by prediction", ylabel="progression")
     left.plot(*segments(place, y, place, y.mean()), color=GREY, linewidth=0.8)
     left.axhline(y.mean(), color=INK, linestyle="--", label="mean")
     misses = moving_line(middle, color=RED, linewidth=0.8, alpha=0.7)
     model = moving_line(middle, color=RED, label="model")
     right.bar([0], [total / 1000], 0.6, color=GREY)
     right.axhline(total / 1000, color=GREY, linestyle=":", linewidth=1.2, label="R² = 0")
-    right.set(xlim=(-0.6, 1.6), ylim=(0, 1700), ylabel="thousands", title="Sum of squares")
+    right.set(xlim=(-0.6, 1.6), ylim=(0, 1150), ylabel="thousands", title="Sum of squares")
     right.set_xticks([0, 1], ["mean", "model"])
     (bar,) = right.bar([1], [0], 0.6, color=RED, animated=True)
     legend_below(figure)
 
-    def update(stretch: float, shift: int) -> str:
+    def update(shift: int, stretch: float) -> str:
         y_hat = stretch * pull + b + shift
         left_over, score = float(np.sum((y_hat - y) ** 2)), r2_score(y, y_hat)
         misses.set_data(*segments(place, y, place, y_hat))
@@ -114,8 +114,8 @@ def two_sums(X: Array, y: Array, w: Array, b: float) -> Explorer:
         update,
         "Left: a stroke from each test patient to the mean. Middle: a stroke from each to the model's prediction. "
         "Right: two bars, the sum of the squared strokes in each.",
-        stretch=Slider("multiply w by", steps(0, 2.5, 0.1), 1.0),
         shift=Slider("add to b", range(-80, 81, 5), 0),
+        stretch=Slider("multiply w by", steps(0, 2, 0.1), 1.0),
     )
 
 

@@ -145,7 +145,7 @@ practice = Practice(
             right="D",
         ),
         "starts": Question(
-            "Two runs on our trips use the same stable lr and different random starts. After 50 epochs their "
+            "Two runs on our trips use lr = 0.1 and different random starts. After 50 epochs their "
             r"$\theta$ differ. Why?",
             {
                 "They have settled in two different dips of the loss.": (
