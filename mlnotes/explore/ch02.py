@@ -74,7 +74,7 @@ def five_trips(X: Array, y: Array, theta: Array) -> Explorer:
         _cell(ax, j, -2, f"{theta[j]:g}", RED)
 
     places: list[tuple[float, float]] = [(0, -2), (2, -2)]
-    places += [*((4.5, i) for i in rows), *((6.9, i) for i in rows), *((j, 5.6) for j in range(4))]
+    places += [*((4.5, i) for i in range(5)), *((6.9, i) for i in range(5)), *((j, 5.6) for j in range(4))]
     cells = [_cell(ax, across, down, color=RED, moving=True) for across, down in places]
     bars = moving_line(ax, color=RED, linewidth=12, solid_capstyle="butt")
 
