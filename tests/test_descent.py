@@ -70,6 +70,13 @@ def test_the_limit_is_sharp_and_momentum_raises_it():
     assert gradient_descent(X, y, 0.99 * LIMIT, 5000).status == "converged"
     assert gradient_descent(X, y, 1.48 * LIMIT, 5000, momentum=0.5).status == "converged"
     assert gradient_descent(X, y, 1.52 * LIMIT, 5000, momentum=0.5, warn=False).status == "diverged"
+    assert f"is {1.5 * LIMIT:.4g}." in gradient_descent(X, y, 2 * LIMIT, 50, momentum=0.5, warn=False).message
+
+
+@pytest.mark.parametrize(("loss", "factor"), [("log", 8), ("softmax", 4)])
+def test_the_limit_for_classifiers_comes_from_their_steepest_curvature(loss, factor):
+    run = gradient_descent(X, np.arange(len(X)) % 2, 100 * LIMIT, 50, loss=loss, warn=False)
+    assert run.status == "diverged" and f"is {factor * LIMIT:.4g}." in run.message
 
 
 def test_the_record_is_bounded():
