@@ -71,11 +71,12 @@ def honest_mse(X: Array, y: Array, held: Array) -> float:
 
 
 def _noise_table(rng: np.random.Generator, n: int) -> tuple[Array, Array, Array]:
-    """A table on which the training rows, the held rows and all the rows each favour another column."""
+    """A table where the training, held and whole rows each favour another column, and the leak flatters."""
     held = np.arange(n + 4) % 2 == 1
     while True:
         X, y = tidy(rng, n + 4, 4), tidy(rng, n + 4)
-        if len({_best_column(X[rows], y[rows]) for rows in (held, ~held, held | ~held)}) == 3:
+        choices = {_best_column(X[rows], y[rows]) for rows in (held, ~held, held | ~held)}
+        if len(choices) == 3 and _one_column(X, y, EVERY_ROW, ~held, held) < honest_mse(X, y, held):
             return X, y, held
 
 
