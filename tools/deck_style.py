@@ -20,6 +20,8 @@ RULES = {
     ".jp-Cell": {"content-visibility": "visible !important", "contain": "none !important"},
     ".jp-Cell:not(.jp-deck-mod-onscreen)": {"display": "none"},
     ".jp-WindowedPanel-outer::after": {"display": "none !important"},
+    ".jp-RenderedHTMLCommon table": {"font-size": "18px"},
+    ".jp-CodeCell": {"margin-bottom": "10px"},
     ".jp-Collapser": {"display": "none"},
     ".jp-collapseHeadingButton": {"display": "none !important"},
     # The call that shows a figure or a question is not part of the lesson.

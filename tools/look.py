@@ -47,6 +47,8 @@ def pages(page: Page, folder: Path) -> None:
 def explorers(page: Page, folder: Path) -> None:
     """Each explorer at its start, at both ends of each slider, and with each button pressed."""
     for number, explorer in enumerate(page.locator(".mlnotes-explorer").all(), 1):
+        explorer.scroll_into_view_if_needed()
+        page.wait_for_timeout(700)  # cells nearby are drawn late, and shift the page
         shots = [explorer.screenshot()]
         moves = [(handle, key) for handle in explorer.locator(".noUi-handle").all() for key in ("Home", "End")]
         moves += [(button, "Space") for button in explorer.locator(".widget-toggle-button:not(.mod-active)").all()]
