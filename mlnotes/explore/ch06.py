@@ -7,7 +7,7 @@ from ..inputs import Array
 from . import Explorer, Picture, Slider, log_steps, panels, penalised
 from .controls import number
 from .marks import moving_line
-from .penalised import GRID, Ball, Cursor, Function, alpha_axis, draw_curve_data, draw_path, own_copy, power_names
+from .penalised import GRID, Cursor, Function, TracedBall, alpha_axis, draw_curve_data, draw_path, own_copy, power_names
 from .style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED, legend_below
 
 REFITS = 10
@@ -29,15 +29,14 @@ def wild_fit(x: Array, y: Array, features: Function, truth: Function) -> Picture
 
 def line_and_curve(x: Array, y: Array, x_val: Array, y_val: Array, features: Function, truth: Function) -> Explorer:
     """Ridge on a straight line and on a polynomial."""
-    alpha = Slider("α", [1e-9, 1e-8, 1e-7, *log_steps(0.000001, 100.0, 5), 0.2], 0.00001)
+    alpha = Slider("α", [1e-9, 1e-8, 1e-7, *log_steps(0.000001, 1000.0, 5), 0.2], 0.00001)
     return penalised.line_and_curve(x, y, x_val, y_val, features, truth, r=0, alpha=alpha)
 
 
 def directions(X: Array, y: Array, names: list[str]) -> Explorer:
     """Ridge on two correlated features, and the share that it keeps along each eigenvector."""
     figure, (left, right) = panels(2, height=390, width_ratios=[6, 5])
-    ball = Ball(left, X, y, names, xlim=(-2.4, 4.8), ylim=(-2.8, 2.6))
-    ball.trace(r=0)
+    ball = TracedBall(left, X, y, names, xlim=(-2.4, 4.8), ylim=(-2.8, 2.6), r=0)
     eigenvalues, alphas = np.linalg.eigvalsh(2 * ball.covariance), np.geomspace(0.003, 30, 100)
     for eigenvalue, name, colour, style, place in zip(
         eigenvalues,
@@ -58,8 +57,8 @@ def directions(X: Array, y: Array, names: list[str]) -> Explorer:
         shares = eigenvalues / (eigenvalues + alpha)
         cursor.show(alpha, shares)
         return (
-            f"Weights: {ball.describe(ball.show(alpha, 0))}.\n"
-            f"Ridge keeps {shares[0]:.0%} of the least-squares answer along the valley, and {shares[1]:.0%} across it."
+            f"Weights: {ball.move(alpha)}.\n"
+            f"Ridge keeps {shares[0]:.1%} of the least-squares answer along the valley, and {shares[1]:.1%} across it."
         )
 
     return Explorer(

@@ -10,7 +10,7 @@ from ..inputs import Array
 from . import Choice, Explorer, Picture, Slider, log_steps, panels, penalised, steps
 from .controls import number
 from .marks import best_point, moving_line
-from .penalised import Ball, Cursor, Function, draw_path, named_stems, own_copy, survivors, weight_text
+from .penalised import Cursor, Function, TracedBall, draw_path, named_stems, own_copy, survivors, weight_text
 from .style import BLUE, GREEN, GREY, INK, ORANGE, PALE, PURPLE, RED, legend_below
 
 
@@ -22,7 +22,7 @@ def ridge_keeps_all(X: Array, y: Array, names: list[str]) -> Picture:
         ax.set(xlim=np.array([-1.15, 1.15]) * np.abs(w).max(), title=f"Ridge, α = {number(alpha)}")
         for line in ax.lines:
             line.set_animated(False)
-    return Picture(figure, "Ridge's ten weights at three values of α. The scale shrinks, but no weight becomes zero.")
+    return Picture(figure, "Ridge's weights at three values of α. The scale shrinks, but none becomes zero.")
 
 
 def line_and_curve(x: Array, y: Array, x_val: Array, y_val: Array, features: Function, truth: Function) -> Explorer:
@@ -33,23 +33,21 @@ def line_and_curve(x: Array, y: Array, x_val: Array, y_val: Array, features: Fun
 
 def diamond_and_circle(X: Array, y: Array, names: list[str]) -> Explorer:
     """Lasso and ridge on the same two features. The limits suit a standardised target."""
-    figure, axes = panels(2, height=400)
-    balls = [Ball(ax, X, y, names, xlim=(-0.55, 1.0), ylim=(-0.55, 0.65)) for ax in axes]
-    for ball, r, title in zip(balls, [1, 0], ["Lasso: a diamond", "Ridge: a circle"], strict=True):
-        ball.trace(r)
-        ball.ax.set_title(title)
+    figure, (left, right) = panels(2, height=400)
+    diamond, circle = (TracedBall(ax, X, y, names, (-0.55, 1.0), (-0.55, 0.65), r) for ax, r in [(left, 1), (right, 0)])
+    left.set_title("Lasso: a diamond")
+    right.set_title("Ridge: a circle")
     legend_below(figure)
-    diamond, circle = balls
 
     def update(alpha: float) -> str:
-        return f"Lasso: {diamond.describe(diamond.show(alpha, 1))}.\nRidge: {circle.describe(circle.show(alpha, 0))}."
+        return f"Lasso's weights: {diamond.move(alpha)}.\nRidge's weights: {circle.move(alpha)}."
 
     return Explorer(
         figure,
         update,
         "The same contours of the MSE twice. On the left they touch a diamond, and as α grows the touching point "
         "slides into a corner and stays there. On the right they touch a circle, away from both axes.",
-        alpha=Slider("α", log_steps(0.03, 4.0, 20), 0.2),
+        alpha=Slider("α", log_steps(0.1, 4.0, 20), 0.2),
     )
 
 

@@ -85,7 +85,7 @@ def line_and_curve(
     x: Array, y: Array, x_val: Array, y_val: Array, features: Function, truth: Function, *, r: float, alpha: Slider
 ) -> Explorer:
     """One α applied to a straight line and to a polynomial, each over its weights."""
-    figure, (left, right, below_left, below_right) = panels(2, 2, height=430, width_ratios=[2, 3], height_ratios=[8, 5])
+    figure, (left, right, below_left, below_right) = panels(2, 2, height=420, width_ratios=[2, 3], height_ratios=[8, 5])
     (X, y), (X_val, y_val), X_grid = own_copy(features(x), y), own_copy(features(x_val), y_val), features(GRID)
     names = power_names(X.shape[1])
     largest = np.abs(elastic_net(X, y, alpha.values[0], r).w).max()
@@ -129,7 +129,7 @@ class Ball:
     """The plane of two weights: the fit, the ball of weights that are penalised no more, and the contour it touches."""
 
     def __init__(self, ax: Axes, X: Array, y: Array, names: Sequence[str], xlim: ArrayLike, ylim: ArrayLike) -> None:
-        self.ax, self.names, (self.X, self.y) = ax, list(names), own_copy(X, y)
+        self.names, (self.X, self.y) = list(names), own_copy(X, y)
         self.best, self.covariance = least_squares(X, y).w, np.cov(self.X.T, bias=True)
         angles = np.linspace(0, 2 * np.pi, 161)  # a multiple of four steps, so that the corners are on it
         self.circle = np.column_stack([np.cos(angles), np.sin(angles)])
@@ -149,11 +149,6 @@ class Ball:
         """How far the MSE at w, of shape (..., 2), is above its lowest value."""
         return np.sum((w - self.best) @ self.covariance * (w - self.best), axis=-1)
 
-    def trace(self, r: float) -> None:
-        """Dot in the route that the fit takes as α grows."""
-        route = path_weights(self.X, self.y, np.geomspace(0.001, 1000, 300), r)
-        self.ax.plot(*route.T, ":", color=RED, linewidth=1.8, label="route as α grows")
-
     def show(self, alpha: float, r: float) -> Array:
         """Draw the fit for this α and r, and return its weights."""
         w = elastic_net(self.X, self.y, alpha, r).w
@@ -167,7 +162,25 @@ class Ball:
 
     def describe(self, w: Array) -> str:
         """Both weights, by name."""
-        return ", ".join(f"{name} = {weight_text(weight)}" for name, weight in zip(self.names, w, strict=True))
+        return ", ".join(f"{weight_text(weight)} on {name}" for name, weight in zip(self.names, w, strict=True))
+
+
+class TracedBall(Ball):
+    """A ball with a fixed r, whose fit leaves a trail from the least-squares answer."""
+
+    def __init__(
+        self, ax: Axes, X: Array, y: Array, names: Sequence[str], xlim: ArrayLike, ylim: ArrayLike, r: float
+    ) -> None:
+        super().__init__(ax, X, y, names, xlim, ylim)
+        self.r, self.alphas = r, np.geomspace(0.001, 100, 250)
+        self.route = path_weights(X, y, self.alphas, r)
+        self.trail = moving_line(ax, ":", color=RED, linewidth=2, label="route so far")
+
+    def move(self, alpha: float) -> str:
+        """Draw the fit for this α, and describe its weights."""
+        w = self.show(alpha, self.r)
+        self.trail.set_data(*np.vstack([self.route[self.alphas < alpha], w]).T)
+        return self.describe(w)
 
 
 def path_weights(X: Array, y: Array, alphas: ArrayLike, r: float) -> Array:
