@@ -29,7 +29,7 @@ def _pair(vector: Array) -> str:
 def _gap_map(ax: Axes, reach: float) -> None:
     """Axes centred on the best θ, to equal scales so that right angles look right."""
     ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal", xlabel="gap in b", ylabel="gap in w")
-    best_point(ax, 0, 0, label="best θ", zorder=3)
+    best_point(ax, 0, 0, label="best θ", zorder=3, animated=True)  # animated, to lie over what moves
 
 
 def _valley(ax: Axes, formula: DescentFormula, reach: float) -> None:
@@ -113,7 +113,7 @@ def directions(x: Array, y: Array) -> Explorer:
 
     right.axhline(0, color=GREEN, linestyle="--", linewidth=1.5, label="lined up")
     right.plot(np.degrees(TURN), twist(CIRCLE), color=GREY)
-    right.set(xlim=(-5, 365), ylim=(-60, 60), xticks=range(0, 361, 90))
+    right.set(xlim=(-10, 370), ylim=(-60, 60), xticks=range(0, 361, 90))
     right.set(xlabel="direction of δ (degrees)", ylabel="angle from δ to Hδ (degrees)")
     here = moving_line(right, "o", color=RED, markersize=11)
     legend_below(figure)
@@ -154,7 +154,9 @@ def decay(x: Array, y: Array) -> Explorer:
     parts = []
     for axis, name, colour, marker in zip(axes.T, ["steep", "flat"], [PURPLE, BLUE], "^s", strict=True):
         left.plot(*np.outer(axis, [-5, 5]), "--", color=colour, linewidth=1.2)
-        left.annotate(name, -2.2 * axis, (6, 4 if name == "flat" else -10), textcoords="offset points", color=colour)
+        left.annotate(
+            name, -2.2 * axis, (6, 4) if name == "flat" else (-42, 0), textcoords="offset points", color=colour
+        )
         parts.append(moving_line(right, f"{marker}-", color=colour, markersize=7, linewidth=1.5, label=f"{name} part"))
     path = moving_line(left, "o-", color=RED, markersize=4, linewidth=1.3, label="descent")
     legend_below(figure)
@@ -235,7 +237,7 @@ def race(before: DescentFormula, slow_lr: float, after: DescentFormula, fast_lr:
     log_axis(ax, "x")
     ax.set(xlim=(1, epochs[-1]), ylim=(2300, 8000), xlabel="epoch", ylabel="training MSE")
     legend_below(figure)
-    return Picture(figure, "With standardised features the MSE nears its lowest value thousands of times sooner.")
+    return Picture(figure, "The standardised run nears the lowest MSE within 20 epochs, the other after 100,000.")
 
 
 def bend(x: Array, y: Array) -> Picture:

@@ -43,7 +43,8 @@ def fit(x: Array, y: Array, degree: int) -> Picture:
     data_points(ax, x, y, markersize=7)
     ax.plot(GRID, _predict(x, y, degree, GRID), color=RED)
     ax.set(xlabel="x", ylabel="y")
-    return Picture(figure, f"The 30 rows, which dip and then climb, and the best polynomial of degree {degree}.")
+    shape = "straight line" if degree == 1 else f"polynomial of degree {degree}"
+    return Picture(figure, f"The rows, which dip and then climb, and the best {shape}.")
 
 
 def raw_powers(years: Array) -> Picture:
@@ -76,7 +77,7 @@ def flexibility(x: Array, y: Array, x_val: Array, y_val: Array, truth: Curve) ->
     left.plot(GRID, truth(GRID), "--", color=GREEN, label="truth")
     curve = moving_line(left, color=RED, label="fit")
     log_axis(right, "y")
-    right.set(xlim=(0.5, 12.5), ylim=(0.015, 150), xticks=DEGREES, xlabel="degree", ylabel="MSE")
+    right.set(xlim=(0.5, 12.5), ylim=(0.018, 30), xticks=DEGREES, xlabel="degree", ylabel="MSE (log scale)")
     chosen = moving_line(right, color=RED, linewidth=12, alpha=0.18)
     floor = moving_line(right, ":", color=GREY, linewidth=1.5, label="noise²")
     training = moving_line(right, "o-", color=BLUE, label="training MSE")
@@ -94,7 +95,7 @@ def flexibility(x: Array, y: Array, x_val: Array, y_val: Array, truth: Curve) ->
             if d == degree:
                 curve.set_data(GRID, _near(y_hat[: len(GRID)]))
         dots.set_data(x[:rows], y)
-        chosen.set_data([degree, degree], [0.015, 150])
+        chosen.set_data([degree, degree], [0.018, 30])
         floor.set_data([0.5, 12.5], [noise**2] * 2)
         training.set_data(DEGREES, errors[:, 0])
         validation.set_data(DEGREES, errors[:, 1])
@@ -111,7 +112,7 @@ def flexibility(x: Array, y: Array, x_val: Array, y_val: Array, truth: Curve) ->
         "Left: the training rows, the true curve and a fitted polynomial. Right: against the degree, the training MSE "
         "keeps falling, while the validation MSE falls and then climbs.",
         degree=Slider("degree", DEGREES.tolist(), 1, play=True),
-        rows=Slider("rows", [20, 25, 40, 50, 70, 100, 150, 200, 300], own_rows),
+        rows=Slider("rows", [25, 40, 50, 70, 100, 150, 200, 300], own_rows),
         noise=Slider("noise", steps(0.3, 2, 0.1), 1.0),
     )
 

@@ -152,18 +152,18 @@ practice = Practice(
             },
             right="C",
         ),
-        "average": Question(
-            "You average 200 fits of degree 12, each made from its own noisy copy of the parabola. What do you get?",
+        "noisier": Question(
+            "You keep the degree and the $x$ values, and double the size of the noise. What happens to the fan?",
             {
-                "Nearly the true curve.": (
-                    "Degree 12 has almost no bias. Each fit swerves its own way, and the swerves cancel. "
-                    "The trouble is that in practice you have only one of the 200."
+                "The variance grows, and the bias stays.": (
+                    "Each fit strays twice as far from the average, so the variance is four times as large. "
+                    "The noise still averages to zero, so the average fit does not move."
                 ),
-                "A curve that swerves as much as each fit does.": (
-                    "The swerves follow the noise, which is different in each copy, so they do not line up."
+                "The bias grows, and the variance stays.": (
+                    "Bias belongs to the average fit, in which the noise cancels. It is the scatter that noise causes."
                 ),
-                "Nearly a straight line.": (
-                    "Averaging removes what differs between the fits. The bend is in every copy, so it stays."
+                "Both the bias and the variance grow.": (
+                    "Each single fit does get worse, but in its own way. Their average stays where it was."
                 ),
             },
             right="A",
