@@ -10,7 +10,7 @@ GROWTH_CAP = 100.0  # a diverging direction is followed until it has grown exp(1
 
 
 class DescentFormula:
-    """Along an eigenvector of H = (2/n) XᵀX, each epoch multiplies the error by 1 − lr·λ.
+    """Along an eigenvector of H = (2/n) XᵀX, each epoch multiplies the gap to the optimum by 1 − lr·λ.
 
     X gains its column of ones here. `curvatures` holds the eigenvalues λ, largest first, and the
     columns of `directions` the eigenvectors; flat directions (λ = 0) are left out, since descent

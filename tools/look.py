@@ -68,7 +68,7 @@ def deck(page: Page, folder: Path) -> None:
     for number, overflow in slides(page):
         shots.append(page.screenshot())
         if overflow:
-            print(f"slide {number} overflows by {overflow} px")
+            print(f"slide {number} is {overflow} px too tall, or has a line that much too wide")
     save_sheets(shots, folder / "slides", 2, 3, 0.5)
 
 

@@ -37,6 +37,7 @@ class Slider:
     def __init__(self, label: str, values: Iterable[Any], start: Any, *, play: bool = False) -> None:
         self.label, self.start, self.play = label, start, play
         self.values = sorted({*values, start})
+        self.flex = f"1 1 {430 if play else 330}px"  # its share of a row of controls
 
     def text(self, value: Any) -> str:
         """How a value reads beside the control."""
@@ -58,7 +59,7 @@ class Choice(Slider):
 
     def __init__(self, label: str, values: Iterable[str]) -> None:
         self.label, self.values, self.play = label, list(values), False
-        self.start = self.values[0]
+        self.start, self.flex = self.values[0], "0 1 auto"
 
     def text(self, value: Any) -> str:
         """How a value reads on its button."""

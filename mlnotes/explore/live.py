@@ -19,7 +19,8 @@ CSS = """<style>
 .mlnotes-explorer .widget-label, .mlnotes-explorer .widget-readout { font-size: var(--mlnotes-text, 15px); }
 .mlnotes-explorer .widget-readout { flex: none; width: 5.4em; max-width: none; text-align: left; margin-left: 8px; }
 .mlnotes-explorer .widget-play { width: 72px; margin-right: 12px; }
-.mlnotes-explorer .widget-toggle-buttons > div { display: flex; flex-wrap: wrap; }
+.mlnotes-explorer .widget-toggle-buttons > div { display: flex; }
+.mlnotes-explorer .widget-toggle-buttons { flex-wrap: nowrap; margin-right: 16px; }
 .mlnotes-explorer .noUi-handle:focus-visible { outline: 2px solid var(--jp-brand-color1); }
 .mlnotes-readout { height: 4.2em; overflow-y: auto; white-space: pre-line; line-height: 1.35; }
 .mlnotes-readout { font-size: var(--mlnotes-text, 15px); }
@@ -86,7 +87,7 @@ class LiveView:
             self.links.append(widgets.jslink((player, "value"), (parts[0], "index")))
             self.players.append(player)
             parts.append(player)
-        return widgets.HBox(parts, layout={"flex": f"1 1 {430 if control.play else 330}px"})
+        return widgets.HBox(parts, layout={"flex": control.flex, "align_items": "center"})
 
     @staticmethod
     def _rewind(change: Any) -> None:

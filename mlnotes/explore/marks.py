@@ -21,7 +21,9 @@ def moving_line(ax: Axes, style: str = "-", **options: Any) -> Line2D:
 
 def data_points(ax: Axes, x: ArrayLike, y: ArrayLike, **options: Any) -> Line2D:
     """The rows of a data set, as dots."""
-    return ax.plot(x, y, "o", **{"color": BLUE, "alpha": 0.75, "markeredgewidth": 0, **options})[0]
+    return ax.plot(
+        x, y, **{"marker": "o", "linestyle": "", "color": BLUE, "alpha": 0.75, "markeredgewidth": 0, **options}
+    )[0]
 
 
 def best_point(ax: Axes, x: ArrayLike, y: ArrayLike, **options: Any) -> Line2D:

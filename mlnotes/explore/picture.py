@@ -4,6 +4,7 @@ import io
 from html import escape
 from typing import Any
 
+import numpy as np
 from IPython.display import display
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.figure import Figure
@@ -33,8 +34,16 @@ def rasterise(figure: Figure) -> Image.Image:
 
 def png(image: Image.Image) -> bytes:
     """A 256-colour PNG, about a third the size of a full-colour one."""
+    reduced = image.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    # Give each palette entry the commonest true colour under it, or pale fills would change tint.
+    true, entry = np.asarray(image)[::5, ::5].reshape(-1, 3), np.asarray(reduced)[::5, ::5].ravel()
+    _, first, count = np.unique(true @ [65536, 256, 1], return_index=True, return_counts=True)
+    palette = np.array(reduced.getpalette(), dtype=np.uint8).reshape(-1, 3)
+    for pixel in first[np.argsort(count, kind="stable")[-32:]]:
+        palette[entry[pixel]] = true[pixel]
+    reduced.putpalette(palette.tobytes())
     file = io.BytesIO()
-    image.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(file, "png")
+    reduced.save(file, "png")
     return file.getvalue()
 
 

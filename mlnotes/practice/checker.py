@@ -151,7 +151,8 @@ def _line(name: str, value: Any) -> str:
 
 def _show(value: Any) -> str:
     if isinstance(value, tuple):
-        return ", ".join(map(_show, value))
+        shown = [_show(part) for part in value]
+        return (",\n" if any("\n" in part for part in shown) else ", ").join(shown)
     if isinstance(value, np.ndarray):
         return np.array2string(value, threshold=40, separator=", ", formatter={"float_kind": _show})
     if isinstance(value, float):
