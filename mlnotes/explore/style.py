@@ -1,9 +1,12 @@
 """One look for every figure: large type, and colours that colour-blind readers can tell apart."""
 
+from contextlib import suppress
+from functools import cache
 from typing import Any
 
 import matplotlib as mpl
 from cycler import cycler
+from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -15,6 +18,10 @@ COLOURS = [BLUE, RED, GREEN, ORANGE, PURPLE, SKY]
 
 WIDTH = 900  # on the page, in CSS pixels, at 100 to the inch
 DENSITY = 2  # image pixels per CSS pixel, for high-density screens
+# Fonts with Chinese characters, as Linux, Windows and macOS name them
+CJK_FONTS = ["Noto Sans CJK TC", "Noto Sans CJK JP", "Noto Sans TC", "Noto Sans SC", "Source Han Sans TC"]
+CJK_FONTS += ["WenQuanYi Zen Hei", "WenQuanYi Micro Hei", "Microsoft JhengHei", "Microsoft YaHei", "SimHei"]
+CJK_FONTS += ["PingFang TC", "PingFang SC", "Heiti TC", "Hiragino Sans GB", "Arial Unicode MS", "Droid Sans Fallback"]
 
 mpl.rcParams.update(
     {
@@ -34,6 +41,19 @@ mpl.rcParams.update(
         "svg.hashsalt": "mlnotes",  # the same frame gives the same bytes
     }
 )
+
+
+@cache
+def any_script() -> tuple[str, ...]:
+    """Font families for text that a student wrote: the usual one, then fonts for the characters that it lacks."""
+    manager = font_manager.fontManager
+    if not any(font.name in CJK_FONTS for font in manager.ttflist):  # matplotlib's list may predate the font
+        for path in set(font_manager.findSystemFonts()) - {font.fname for font in manager.ttflist}:
+            with suppress(OSError, RuntimeError):
+                manager.addfont(path)
+    names = {font.name for font in manager.ttflist}
+    others = sorted(name for name in names if "CJK" in name and name not in CJK_FONTS)
+    return ("DejaVu Sans", *[name for name in CJK_FONTS if name in names], *others[:1])
 
 
 def panels(columns: int = 1, rows: int = 1, *, height: int = 360, **options: Any) -> tuple[Figure, list[Axes]]:

@@ -1,5 +1,6 @@
 """What `read_table` returns, and its account of itself."""
 
+import textwrap
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -39,7 +40,9 @@ class Table:
         lines = [
             f"{self.file_name}: {n:,} rows, {d:,} feature{'s' * (d > 1)}",
             f"Target: {self.target_name}",
-            f"Features: {some(self.feature_names, 30)}",
+            textwrap.fill(
+                f"Features: {some(self.feature_names, 30)}", 90, subsequent_indent="  ", break_on_hyphens=False
+            ),
         ]
         lines += [f"Indicators for {name} compare with {labels[0]}." for name, labels in self.categories.items()][:30]
         columns, rows = defaultdict(list), defaultdict(list)
