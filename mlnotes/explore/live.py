@@ -17,7 +17,8 @@ CSS = """<style>
 .mlnotes-picture > * { grid-area: 1 / 1; width: 100%; height: auto; max-width: none; margin: 0; }
 .mlnotes-picture img { display: block; width: 100%; }
 .mlnotes-explorer .widget-label, .mlnotes-explorer .widget-readout { font-size: var(--mlnotes-text, 15px); }
-.mlnotes-explorer .widget-readout { flex: none; width: 5.4em; max-width: none; text-align: left; margin-left: 8px; }
+.mlnotes-explorer .widget-readout { flex: none; max-width: none; text-align: left; margin-left: 8px; }
+.mlnotes-explorer .widget-readout { width: 6.6em; }
 .mlnotes-explorer .widget-play { width: 72px; margin-right: 12px; }
 .mlnotes-explorer .widget-toggle-buttons > div { display: flex; }
 .mlnotes-explorer .widget-toggle-buttons { flex-wrap: nowrap; margin-right: 16px; }
