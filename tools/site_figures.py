@@ -71,8 +71,11 @@ def parts(figure: Figure) -> list[Bbox]:
         columns.append(box)
     if any(text.get_text() for text in figure.texts):  # a title that spans the columns
         return [Bbox.unit()]
-    legends = [legend.get_window_extent().transformed(to_fraction) for legend in figure.legends]
-    return [box.padded(0.003) for box in columns + legends]
+    for legend in figure.legends:
+        box, texts = legend.get_window_extent().transformed(to_fraction), legend.get_texts()
+        cut = texts[(len(texts) - 1) // 2].get_window_extent().transformed(to_fraction).x1 + 0.008
+        columns += box.splitx((cut - box.x0) / box.width) if box.width > 0.5 and len(texts) > 1 else [box]
+    return [box.padded(0.003) for box in columns]
 
 
 def crop_html(figure: Figure, box: Bbox, images: str) -> str:
