@@ -43,7 +43,13 @@ class Picker:
 
     def _ipython_display_(self) -> None:
         wide = {"style": {"description_width": "4em"}, "layout": {"width": "430px"}}
-        self.upload = widgets.FileUpload(accept=".csv,.tsv,.txt,.dat,.data,.xlsx,.xlsm", button_style="primary")
+        # Jupyter drops a larger message before it reaches us, so the button has to say so.
+        self.upload = widgets.FileUpload(
+            description="Upload, up to 10 MB",
+            accept=".csv,.tsv,.txt,.dat,.data,.xlsx,.xlsm",
+            button_style="primary",
+            layout={"width": "210px"},
+        )
         self.sample = widgets.Button(description="Use the penguins")
         self.file = widgets.Text(description="File", placeholder="or type a path", continuous_update=False, **wide)
         self.targets = widgets.Dropdown(description="Target", **wide)
