@@ -13,7 +13,7 @@ from .. import ClassModel, Standardizer, class_probabilities, least_squares, los
 from ..inputs import Array
 from . import Explorer, Picture, Slider, log_steps, panels, steps
 from .controls import number
-from .marks import log_axis, moving_line, segments
+from .marks import moving_line, segments
 from .style import BLUE, GREY, INK, ORANGE, PALE, PURPLE, RED, legend_below
 
 SPECIES = [("setosa", BLUE, "o"), ("versicolor", ORANGE, "^"), ("virginica", PURPLE, "s")]
@@ -167,43 +167,42 @@ def digits(X: Array, y: Array) -> Picture:
 
 
 def weight_images(models: Mapping[float, ClassModel], X: Array, y: Array, X_val: Array, y_val: Array) -> Explorer:
-    """Each class's weights as an image, for models that are already fitted, one for each α."""
-    figure, (left, right) = panels(2, height=340, width_ratios=[1.7, 1])
+    """Each class's weights as an image, under its average image, for models that are already fitted, one for each α."""
+    figure, (top, middle, bottom) = panels(1, 3, height=380)
     alphas, weights = sorted(models), {alpha: model.w.T.copy() for alpha, model in models.items()}
     colours = LinearSegmentedColormap.from_list("against to for", [BLUE, "#F4F4F4", RED])
-    image = _mosaic(left, weights[alphas[0]], 5, cmap=colours, vmin=-0.6, vmax=0.6, animated=True)
-    _caption(left, [str(digit) for digit in range(10)], 5)
-    left.plot([], [], "s", color=RED, markersize=10, label="ink counts for")
-    left.plot([], [], "s", color=BLUE, markersize=10, label="ink counts against")
-
-    sets, fits = [(X, y), (X_val, y_val)], [models[alpha] for alpha in alphas]
-    losses = np.array([[loss_and_gradients(*rows, m.w, m.b, "softmax")[0] for rows in sets] for m in fits])
-    accuracies = np.array([[np.mean(m.predict(rows) == labels) for rows, labels in sets] for m in fits])
-    right.plot(alphas, losses[:, 0], "--", color=GREY, label="training")
-    right.plot(alphas, losses[:, 1], "o-", color=INK, label="validation")
-    log_axis(right, "x")
-    log_axis(right, "y")
-    right.set(ylim=(0.02, 3), yticks=[0.03, 0.1, 0.3, 1, 3])
-    right.set(xticks=alphas[::3], xlabel="α", ylabel="cross-entropy")
-    here = moving_line(right, "o", color=RED, markersize=10)
+    # A fixed aspect would place the axes afresh at each draw, and the moving layer needs them to stay put.
+    signed: dict[str, Any] = {"cmap": colours, "vmin": -0.7, "vmax": 0.7, "aspect": "auto"}
+    averages = np.array([X[y == digit].mean(axis=0) for digit in range(10)])
+    unusual = averages - X.mean(axis=0)
+    _mosaic(top, averages, 10, cmap="Greys", vmin=-0.1, aspect="auto")
+    _mosaic(middle, unusual / np.abs(unusual).max(), 10, **signed)
+    image = _mosaic(bottom, weights[alphas[0]], 10, animated=True, **signed)
+    top.text(0.5, 1.8, "each digit's average image")
+    middle.text(0.5, 1.8, "the same, minus the average of all images")
+    bottom.text(0.5, 1.8, "each digit's weights", fontweight="bold")
+    bottom.plot([], [], "s", color=RED, markersize=10, label="positive")
+    bottom.plot([], [], "s", color=BLUE, markersize=10, label="negative")
     legend_below(figure)
 
+    sets = [(X, y), (X_val, y_val)]
+    accuracies = {a: [np.mean(m.predict(rows) == labels) for rows, labels in sets] for a, m in models.items()}
+    losses = {a: loss_and_gradients(X_val, y_val, m.w, m.b, "softmax")[0] for a, m in models.items()}
+
     def update(alpha: float) -> str:
-        i, largest = alphas.index(alpha), np.abs(weights[alpha]).max()
-        image.set_data(_tile(weights[alpha] / largest, 5))
-        here.set_data([alpha], [losses[i, 1]])
+        largest, (training, validation) = np.abs(weights[alpha]).max(), accuracies[alpha]
+        image.set_data(_tile(weights[alpha] / largest, 10))
         return (
-            f"Accuracy: training {accuracies[i, 0]:.1%}, validation {accuracies[i, 1]:.1%}. "
-            f"Validation cross-entropy {losses[i, 1]:.3f}.\n"
+            f"Accuracy: training {training:.1%}, validation {validation:.1%}. Validation loss {losses[alpha]:.3f}.\n"
             f"Colours are relative to the largest weight, of size {largest:.2f}."
         )
 
     return Explorer(
         figure,
         update,
-        "Left: the 64 weights of each digit as an 8 × 8 image, red where positive and blue where negative. "
-        "Right: training and validation cross-entropy against α.",
-        alpha=Slider("α", alphas, alphas[len(alphas) // 2]),
+        "Three rows of ten images. Top: each digit's average. Middle: that minus the average of all images. Bottom: "
+        "each digit's 64 weights, which match the middle row at a large α and turn to speckle at a small one.",
+        alpha=Slider("α", alphas, alphas[-1]),
     )
 
 

@@ -82,6 +82,9 @@ practice = Practice(
                 "You averaged over all n × k entries. Divide by the number of rows only.": (
                     lambda P, y: loss_from_labels(P, y) / P.shape[1]
                 ),
+                "The lesson's `cross_entropy` takes scores, and `P` already holds probabilities.": (
+                    lambda P, y: loss_from_labels(class_probabilities(P), y)
+                ),
                 "Take each row's log first, and then the mean.": lambda P, y: -np.log(P[np.arange(len(y)), y].mean()),
             },
         ),
@@ -98,6 +101,15 @@ practice = Practice(
                 "`b` has not moved. Each row of P − Y sums to 0, so average down the columns only: `axis=0`.": (
                     lambda X, Y, W, b, lr, alpha: (softmax_step(X, Y, W, b, lr, alpha)[0], b)
                 ),
+                "The loss is a mean, so divide both of its gradients by the number of rows.": (
+                    lambda X, Y, W, b, lr, alpha: softmax_step(X, Y, W, b, lr * len(X), alpha / len(X))
+                ),
+                "The cross-entropy has no square, so its gradients have no factor 2.": (
+                    lambda X, Y, W, b, lr, alpha: softmax_step(X, Y, W, b, 2 * lr, alpha / 2)
+                ),
+                "αW is part of the gradient, so it belongs inside the brackets that lr multiplies.": (
+                    lambda X, Y, W, b, lr, alpha: softmax_step(X, Y, W, b, lr, -alpha / lr)
+                ),
                 "The intercepts are never penalised, so the step for `b` has no α in it.": _step_decaying_b,
                 "The residual uses the scores. Turn them into probabilities first.": (
                     lambda X, Y, W, b, lr, alpha: _step(X, X @ W + b - Y, W, b, lr, alpha)
@@ -109,7 +121,7 @@ practice = Practice(
             as_softmax,
             lambda rng, n: (tidy(rng, n), tidy(rng)),
             {
-                "The probabilities are right, but the columns do not sum to zero. Share w between them.": (
+                "The probabilities are right, but the two columns are not centred. Share w between them.": (
                     lambda w, b: (np.outer(w, [0, 1]), np.array([0, b]))
                 ),
                 "Your columns differ by 2w, so the model is too sure. They should differ by w.": (
@@ -126,29 +138,32 @@ practice = Practice(
                 "With no shift, exp overflows on large scores. Subtract each row's own largest score.": (
                     lambda Z: _shares(np.exp(Z))
                 ),
-                "Each column has its own shift now, which changes the gaps within a row. Use `axis=1`.": (
+                "Each column has its own shift now, which changes the differences within a row. Use `axis=1`.": (
                     lambda Z: _shares(np.exp(Z - Z.max(axis=0)))
+                ),
+                "A score far above its row's mean still overflows. Subtract the row's largest score.": (
+                    lambda Z: _shares(np.exp(Z - Z.mean(axis=1, keepdims=True)))
                 ),
                 "Each row should sum to 1, but your whole table does. Sum with `axis=1, keepdims=True`.": (
                     lambda Z: _shares(np.exp(Z - Z.max(axis=1, keepdims=True)), None)
                 ),
             },
             planted=lambda Z: _shares(np.exp(Z - Z.max())),
-            edge_cases=[(np.array([[1000.0, 999.0, 998.0], [2.0, 1.0, 0.0]]),)],
+            edge_cases=[(np.array([[1000.0, 999.0, 998.0], [2.0, 1.0, 0.0]]),), (np.array([[3000.0, 2999.0, 0.0]]),)],
         ),
     ],
     {
         "shift": Question(
             "Which scores give the same probabilities as $(1, 2, 3)$?",
             {
-                "$(2, 4, 6)$": "Doubling the scores doubles their gaps. The same class wins, but more surely.",
+                "$(2, 4, 6)$": "Doubling the scores doubles their differences. The same class wins, but more surely.",
                 "$(-1, -2, -3)$": "This reverses the order, so the first class becomes the likeliest.",
-                "$(-1, 0, 1)$": "Each score is lower by 2. The gaps are the same, and only the gaps matter.",
+                "$(-1, 0, 1)$": "Each score is lower by 2. The differences are the same, and only they matter.",
             },
             right="C",
         ),
         "residual": Question(
-            "A flower of class 1 gets $p = (0.1, 0.6, 0.3)$. Which way does it push its three scores?",
+            "A flower of class 1 gets $p = (0.1, 0.6, 0.3)$. What does its gradient do to its three scores?",
             {
                 "It raises the middle score and lowers both the others.": (
                     "$p - Y = (0.1, -0.4, 0.3)$, and descent subtracts it. The stronger rival is pushed down harder."
