@@ -34,11 +34,11 @@ def _score_table(rng: np.random.Generator, n: int) -> tuple[Array, Array]:
             return alphas, scores
 
 
-def _watch(errors: Array, patience: int, *, reset: bool = True) -> tuple[int, int]:
+def _watch(errors: Array, patience: int, *, reset: bool = True, ties: bool = False) -> tuple[int, int]:
     """The best epoch seen, and the epoch at which the watch ended."""
     best = waited = 0
     for epoch in range(1, len(errors)):
-        if errors[epoch] < errors[best]:
+        if errors[epoch] < errors[best] or (ties and errors[epoch] == errors[best]):
             best, waited = epoch, 0 if reset else waited
         elif (waited := waited + 1) >= patience:
             return best, epoch
@@ -142,6 +142,9 @@ practice = Practice(
                 ),
                 "The wait must start again from zero at each new record.": (
                     lambda errors, patience: _watch(errors, patience, reset=False)[0]
+                ),
+                "An error that only equals the record sets no new one. Compare with `<`.": (
+                    lambda errors, patience: _watch(errors, patience, ties=True)[0]
                 ),
                 "That is the best error. Return its epoch, which is its position in `errors`.": (
                     lambda errors, patience: errors[epoch_to_keep(errors, patience)]
