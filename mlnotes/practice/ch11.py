@@ -163,7 +163,7 @@ practice = Practice(
             right="C",
         ),
         "residual": Question(
-            "A flower of class 1 gets $p = (0.1, 0.6, 0.3)$. What does its gradient do to its three scores?",
+            "A flower of class 1 gets $p = (0.1, 0.6, 0.3)$. What does a step on this flower do to its scores?",
             {
                 "It raises the middle score and lowers both the others.": (
                     "$p - Y = (0.1, -0.4, 0.3)$, and descent subtracts it. The stronger rival is pushed down harder."
