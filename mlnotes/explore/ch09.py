@@ -51,14 +51,15 @@ def line_and_sigmoid(x: Array, y: Array) -> Picture:
     _draw_labels(left, x, y, "prediction")
     line = least_squares(x, y)
     left.plot(RADII, line.predict(RADII), color=RED)
-    left.plot(*segments(x.max(), 1, x.max(), line.predict([x.max()])), color=INK, linewidth=1.2)
     left.set(ylim=(-0.6, 1.9), yticks=[0, 1], title="The line leaves the range 0 to 1")
     for low, high in [(-0.6, 0), (1, 1.9)]:
         left.axhspan(low, high, color=PALE, alpha=0.3, linewidth=0)
     z = np.linspace(-7, 7, 200)
     right.plot(*segments([-7, -7, 0], [0, 1, 0], [7, 7, 0], [0, 1, 1]), color=PALE, linewidth=1)
     right.plot(z, sigmoid(z), color=RED)
-    right.set(xlabel="score z", ylabel="σ(z)", yticks=[0, 0.5, 1], title="The sigmoid never does")
+    right.set(
+        xlabel="score z", ylabel="σ(z)", xticks=[-6, -3, 0, 3, 6], yticks=[0, 0.5, 1], title="The sigmoid never does"
+    )
     return Picture(figure, "Left: the least-squares line runs into the grey, impossible zones. Right: the sigmoid.")
 
 
@@ -139,7 +140,7 @@ def descent(X: Array, y: Array) -> Explorer:
         curve.set_data(run.epochs, run.losses)
         now.set_data([epoch], run.losses[-1:])
         state = f"Epoch {epoch}: w = ({run.w[0]:.2f}, {run.w[1]:.2f}), b = {run.b:.2f}, log loss {run.losses[-1]:.3f}"
-        wrong = f"{np.sum(run.predict(X) != y)} of {len(y)} tumours are on the wrong side."
+        wrong = f"On the wrong side: {np.sum(run.predict(X) != y)} of {len(y)} tumours."
         return (
             f"{state}. {wrong if epoch else 'Every p is 0.5: no boundary yet.'}\n"
             f"The optimum has w = ({best.w[0]:.2f}, {best.w[1]:.2f}), b = {best.b:.2f}, log loss {lowest:.3f}."
@@ -170,8 +171,8 @@ def newton(X: Array, y: Array, path: Sequence[Array]) -> Picture:
     left.set(ylim=(0.2, 1), xticks=[0, 1, 2, 3], xlabel="multiple of the first Newton step", ylabel="log loss")
     lowest = log_loss(logistic(X, y).scores(X), y)[0]
     for lr, style in [(1, ":"), (10, "-")]:
-        gaps = gradient_descent(X, y, lr, 30, loss="log").losses - lowest
-        right.plot(gaps, style, color=GREY, linewidth=1.6, label=f"descent, lr = {lr}")
+        excess = gradient_descent(X, y, lr, 30, loss="log").losses - lowest
+        right.plot(excess, style, color=GREY, linewidth=1.6, label=f"descent, lr = {lr}")
     right.plot(np.maximum(losses - lowest, 1e-15), "o-", color=RED, label="Newton")
     right.set(yscale="log", ylim=(1e-12, 3), yticks=[1e-12, 1e-8, 1e-4, 1], xlabel="step", ylabel="loss above optimum")
     legend_below(figure)
@@ -194,7 +195,7 @@ def separable() -> Picture:
     left.set(xlabel="feature x", ylabel="probability p", yticks=[0, 0.5, 1])
     left.legend()
     right.set(xlabel="weight w", ylabel="log loss")
-    return Picture(figure, "Six made-up rows with a gap between the classes. A steeper curve always has a lower loss.")
+    return Picture(figure, "Six made-up rows, separable at x = 0. A steeper curve always has a lower loss.")
 
 
 def penalty(X: Array, y: Array, X_val: Array, y_val: Array, names: Sequence[str]) -> Explorer:
@@ -261,8 +262,8 @@ def threshold(y: Array, p: Array) -> Explorer:
     left.set_yticks([0, 1], ["malignant", "benign"], rotation=90, va="center")
     cut = moving_line(left, color=RED)
 
-    middle.set(xlim=(-0.5, 1.5), ylim=(-0.5, 1.5), yticks=[], xlabel="prediction", title="Confusion matrix")
-    middle.set_xticks([0, 1], ["benign", "malignant"])
+    middle.set(xlim=(-0.5, 1.5), ylim=(-0.5, 1.5), yticks=[], xlabel="decision", title="Confusion matrix")
+    middle.set_xticks([0, 1], ["not flagged", "flagged"])
     middle.spines[:].set_visible(False)
     counts = []
     for i, name in enumerate(["true\nnegatives", "false\npositives", "false\nnegatives", "true\npositives"]):

@@ -58,6 +58,10 @@ practice = Practice(
                 "Brackets are missing: `1 / 1 + np.exp(-z)` divides only by the 1.": (
                     lambda X, w, b: 1 + np.exp(-(X @ w + b))
                 ),
+                "The denominator is 1 plus exp(−z), and you have 1 minus it.": (
+                    lambda X, w, b: 1 / (1 - np.exp(-(X @ w + b)))
+                ),
+                "In `-X @ w + b` the minus sign misses b. Write `-z`.": lambda X, w, b: probability(X, w, -b),
                 "Those are the odds, exp(z). The probability is odds / (1 + odds).": lambda X, w, b: np.exp(X @ w + b),
             },
         ),
@@ -70,6 +74,15 @@ practice = Practice(
                 ),
                 "The penalty's gradient is αw, not 2αw: the ½ cancels the 2.": (
                     lambda X, y, w, b, alpha: penalised_gradients(X, y, w, b, 2 * alpha)
+                ),
+                "The penalty's gradient is αw, not αw/2: the square brings down a 2 that cancels the ½.": (
+                    lambda X, y, w, b, alpha: penalised_gradients(X, y, w, b, alpha / 2)
+                ),
+                "The penalty is added to the loss, so add αw. It is the step that subtracts it.": (
+                    lambda X, y, w, b, alpha: penalised_gradients(X, y, w, b, -alpha)
+                ),
+                "The log loss is a mean, so divide both sums over the rows by n.": (
+                    lambda X, y, w, b, alpha: _from_slopes(X, len(y) * (probability(X, w, b) - y), alpha * w)
                 ),
                 "The penalty is divided by n. Only the data loss is a mean over the rows.": (
                     lambda X, y, w, b, alpha: penalised_gradients(X, y, w, b, alpha / len(y))
@@ -102,6 +115,9 @@ practice = Practice(
                 ),
                 "The first number is the accuracy. Precision looks only at the flagged rows.": (
                     lambda y, p, threshold: (np.mean((p >= threshold) == y), precision_and_recall(y, p, threshold)[1])
+                ),
+                "`flagged == y` counts the true negatives too. A true positive is flagged and has y = 1.": (
+                    lambda y, p, threshold: np.sum((p >= threshold) == y) / np.array([np.sum(p >= threshold), y.sum()])
                 ),
                 "A row whose probability equals the threshold is flagged too. Use `>=`.": (
                     lambda y, p, threshold: precision_and_recall(y, p, threshold + 1e-9)
@@ -156,15 +172,6 @@ practice = Practice(
                 ),
             },
             right="D",
-        ),
-        "C": Question(
-            "`LogisticRegression(C=1)` overfits your data. What do you try?",
-            {
-                "`C=0.1`": r"$C = 1 / (n\alpha)$, so a tenth of $C$ is ten times the penalty.",
-                "`C=10`": "`C` runs the opposite way to α. This weakens the penalty, and the model overfits more.",
-                "`C=np.inf`": "That is α = 0, no penalty at all, which overfits the most.",
-            },
-            right="A",
         ),
         "rare": Question(
             "One person in 100 has a disease. A model says “healthy” to everyone. Which number exposes it?",
