@@ -11,31 +11,32 @@ from .marks import best_point, data_points, log_axis, loss_contours, moving_line
 from .style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED, SKY, legend_below
 
 Range = tuple[float, float]
+RATES = log_steps(0.002, 0.15)
 
 
 class _Walk:
     """Two views of a run: its path over the contours, and how far its MSE is above the lowest."""
 
-    def __init__(self, left: Axes, right: Axes, x: Array, y: Array, w: Range, b: Range, gaps: Range) -> None:
-        self.formula, self.floor = DescentFormula(x, y), gaps[0]
+    def __init__(self, left: Axes, right: Axes, x: Array, y: Array, w: Range, b: Range, excess: Range) -> None:
+        self.formula, self.floor = DescentFormula(x, y), excess[0]
         self.lowest = float(self.formula.loss(self.formula.best))
         left.set(xlim=w, ylim=b, xlabel="weight w", ylabel="intercept b")
-        levels = self.lowest + gaps[1] / 3.0 ** np.arange(7, 0, -1)
+        levels = self.lowest + excess[1] / 3.0 ** np.arange(7, 0, -1)
         loss_contours(left, lambda point: self.formula.loss(point[..., ::-1]), levels)
         best_point(left, *self.formula.best[::-1], label="best (w, b)", animated=True, zorder=3)
         self.path = moving_line(left, color=RED, linewidth=1, label="descent")
         self.end = moving_line(left, "o", color=INK, markersize=6, label="last step", zorder=4)
         log_axis(right, "y")
-        right.set(ylim=gaps, ylabel="MSE − lowest MSE")
+        right.set(ylim=excess, ylabel="MSE − lowest MSE")
         self.curve = moving_line(right, color=RED, linewidth=1.2)
 
     def show(self, run: Descent, clock: Array) -> Array:
-        """Draw the run against `clock`, and return its gap to the lowest MSE at each step."""
-        gaps = run.losses - self.lowest
+        """Draw the run against `clock`, and return how far its MSE is above the lowest at each step."""
+        excess = run.losses - self.lowest
         self.path.set_data(run.path[:, 1], run.path[:, 0])
         self.end.set_data(run.path[-1:, 1], run.path[-1:, 0])
-        self.curve.set_data(clock, np.maximum(gaps, self.floor / 10))
-        return gaps
+        self.curve.set_data(clock, np.maximum(excess, self.floor / 10))
+        return excess
 
 
 def all_and_few(x: Array, y: Array, few: int) -> Picture:
@@ -110,7 +111,7 @@ def equal_cost(x: Array, y: Array) -> Explorer:
     walk.curve.set(drawstyle="steps-post")  # θ stands still while a batch is being read
     walk.path.set(marker="o", markersize=2.5)
     full_step = moving_line(left, "s", color=BLUE, markersize=10, label="one step on all rows")
-    full_gap = moving_line(right, "s", color=BLUE, markersize=10)
+    full_excess = moving_line(right, "s", color=BLUE, markersize=10)
     legend_below(figure)
 
     def update(batch_size: int, lr: float) -> str:
@@ -119,7 +120,7 @@ def equal_cost(x: Array, y: Array) -> Explorer:
         theta = walk.formula.theta(lr, 1)
         loss, count = float(walk.formula.loss(theta)), len(run.path) - 1
         full_step.set_data(theta[1:], theta[:1])
-        full_gap.set_data([n], [loss - walk.lowest])
+        full_excess.set_data([n], [loss - walk.lowest])
         return (
             f"{n} rows in batches of {batch_size}: {count} step{'s' * (count > 1)}, and MSE = {run.losses[-1]:.2f}.\n"
             f"One step on all {n} rows gives {loss:.2f}. The lowest possible is {walk.lowest:.2f}."
@@ -131,7 +132,7 @@ def equal_cost(x: Array, y: Array) -> Explorer:
         "One epoch. Left: the path over contours of the MSE, short and straight for large batches, long and ragged "
         "for small ones. Right: the MSE's height above its lowest value, against the rows read.",
         batch_size=Slider("batch size", [2**k for k in range(n.bit_length())], 64),
-        lr=Slider("lr", log_steps(0.002, 0.15), 0.02),
+        lr=Slider("lr", RATES, 0.02),
     )
 
 
@@ -151,11 +152,11 @@ def schedules(x: Array, y: Array) -> Explorer:
             return 1 / (1 + decay * t)
 
         run = gradient_descent(x, y, lr, 20, batch_size=16, schedule=schedule, record_steps=True, warn=False)
-        gaps = walk.show(run, run.epochs)
+        excess = walk.show(run, run.epochs)
         rates.set_data(epochs, [lr * schedule(t) for t in epochs])
         return (
             f"The learning rate starts at {number(lr)} and ends at {number(lr * schedule(19), 2)}.\n"
-            f"Over the last five epochs the MSE is {number(gaps[run.epochs > 15].mean(), 2)} above its lowest, on "
+            f"Over the last five epochs the MSE is {number(excess[run.epochs > 15].mean(), 2)} above its lowest, on "
             "average."
         )
 
@@ -180,17 +181,18 @@ def momentum(x: Array, y: Array) -> Explorer:
     plain = moving_line(right, "--", color=BLUE, linewidth=1.5, label="no momentum")
     legend_below(figure)
 
-    def verdict(gaps: Array) -> str:
-        last_miss = np.flatnonzero(gaps > close)[-1]
+    def verdict(excess: Array) -> str:
+        last_miss = np.flatnonzero(excess > close)[-1]
         if last_miss > clock[-20]:  # too near the end to tell a stay from a passing swing
-            return f"has not settled within {close} of its lowest"
+            return f"has not settled within {close} of its lowest after {clock[-1]} steps"
         return f"stays within {close} of its lowest from step {last_miss + 1}"
 
     def update(beta: float, lr: float) -> str:
-        gaps = walk.show(gradient_descent(x, y, lr, 200, momentum=beta, warn=False), clock)
+        excess = walk.show(gradient_descent(x, y, lr, 200, momentum=beta, warn=False), clock)
         without = walk.formula.loss(walk.formula.theta(lr, clock)) - walk.lowest
         plain.set_data(clock, without)
-        return f"With β = {beta:g}, the MSE {verdict(gaps)}.\nWith no momentum, it {verdict(without)}."
+        comparison = f"With no momentum, it {verdict(without)}." if beta else "That is plain descent."
+        return f"With β = {beta:g}, the MSE {verdict(excess)}.\n{comparison}"
 
     return Explorer(
         figure,

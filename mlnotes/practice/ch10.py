@@ -19,6 +19,10 @@ def _batches(order: Array, size: int) -> list[Array]:
     return [order[first : first + size] for first in range(0, len(order), size)]
 
 
+def _overlapping(order: Array, size: int) -> list[Array]:
+    return [order[first : first + size] for first in range(len(order))]
+
+
 def _walk(X: Array, y: Array, theta: Array, batches: list[Array], rates: float | list[float]) -> Array:
     """θ before the first step and after each, one row apiece."""
     path = [theta]
@@ -98,6 +102,12 @@ practice = Practice(
                 "Only the last batch moves θ. Is the update outside the loop?": (
                     lambda X, y, theta, lr, order, B: one_epoch(X, y, theta, lr, _batches(order, B)[-1], B)
                 ),
+                "You start from zero. Start from the `theta` that you are given.": (
+                    lambda X, y, theta, *rest: one_epoch(X, y, np.zeros_like(theta), *rest)
+                ),
+                "Your batches overlap. Give `range` a step of `batch_size`.": (
+                    lambda X, y, theta, lr, order, B: _walk(X, y, theta, _overlapping(order, B), lr)[-1]
+                ),
                 "Every step reads all the rows. Pass only the batch's rows to `gradient`.": (
                     lambda X, y, theta, lr, order, B: _walk(X, y, theta, [order] * len(_batches(order, B)), lr)[-1]
                 ),
@@ -107,7 +117,8 @@ practice = Practice(
             averaged_theta,
             lambda rng, n: (*_problem(rng, n), 0.1, n // 2),
             {
-                "That is the last θ. Keep each θ along the way, and return their mean.": (
+                "That is the last θ, not the mean. If you step with `-=`, every entry of your list is one and the "
+                "same array: write `theta = theta - ...`.": (
                     lambda X, y, theta, lr, skip: _row_by_row(X, y, theta, lr)[-1]
                 ),
                 "The first `skip` steps are in your mean. They are still far from the bottom: leave them out.": (
@@ -115,6 +126,9 @@ practice = Practice(
                 ),
                 "Your mean has one θ too many. Leave out the start, and the θ after each of the first `skip` steps.": (
                     lambda X, y, theta, lr, skip: averaged_theta(X, y, theta, lr, skip - 1)
+                ),
+                "That is the mean of the first `skip` values. Keep the others: `visited[skip:]`.": (
+                    lambda X, y, theta, lr, skip: averaged_theta(X[:skip], y[:skip], theta, lr, 0)
                 ),
                 "The first `skip` rows must still move θ. They are left out only of the mean.": (
                     lambda X, y, theta, lr, skip: averaged_theta(X[skip:], y[skip:], theta, lr, 0)
