@@ -24,6 +24,11 @@ def _ones_last(features: Array, y: Array) -> tuple[Array, float]:
     return theta[1:], theta[0]
 
 
+def _read_last(features: Array, y: Array) -> tuple[Array, float]:
+    theta = _solve(design_matrix(features), y)
+    return theta[:-1], theta[-1]
+
+
 def _curvatures(X: Array) -> Array:
     return np.linalg.eigvalsh(2 / len(X) * X.T @ X)
 
@@ -69,6 +74,12 @@ practice = Practice(
                 "There is no column of ones, so the first weight is mistaken for the intercept.": (
                     lambda features, y: (_solve(features, y)[1:], _solve(features, y)[0])
                 ),
+                "θ is read as if the intercept were last. `design_matrix` puts the ones first, so it is `theta[0]`.": (
+                    _read_last
+                ),
+                "There is no column of ones, so the fit has no intercept. Start from `design_matrix(features)`.": (
+                    lambda features, y: (_solve(features, y), 0.0)
+                ),
                 "`w` still holds the intercept. It is θ without its first entry.": (
                     lambda features, y: (_solve(design_matrix(features), y), fit_exactly(features, y)[1])
                 ),
@@ -82,7 +93,7 @@ practice = Practice(
                 "The column of ones is missing. The intercept is a direction in the valley too.": (
                     lambda features: 2 / _curvatures(features)[-1]
                 ),
-                "That uses the smallest eigenvalue. `eigh` sorts them upwards, and the steepest sets the limit.": (
+                "That uses the smallest eigenvalue. `eigvalsh` sorts them upwards, and the steepest sets the limit.": (
                     lambda features: 2 / _curvatures(design_matrix(features))[0]
                 ),
                 "That is 1/λmax, where the steep factor is 0. Descent is stable until the factor reaches −1.": (
@@ -105,6 +116,9 @@ practice = Practice(
                 "That is when the fastest part gets there. Wait for the slowest.": (
                     lambda eigenvalues, lr, share: _epochs(np.abs(1 - lr * eigenvalues).min(), share)
                 ),
+                "That is a count for each part. Return one number: the count for the slowest.": (
+                    lambda eigenvalues, lr, share: [_epochs(abs(1 - lr * value), share) for value in eigenvalues]
+                ),
                 "One epoch too few. Round up, not down.": lambda *a: epochs_needed(*a) - 1,
                 "Epochs are whole. Round up with `np.ceil`.": (
                     lambda eigenvalues, lr, share: np.log(share) / np.log(np.abs(1 - lr * eigenvalues).max())
@@ -120,6 +134,14 @@ practice = Practice(
                 ),
                 "The standard deviation is mended, but the test rows still lose their own mean.": (
                     lambda train, test: (_scaled(train, train, train), _scaled(test, test, train))
+                ),
+                "That is one mean and one spread for the whole table. Each column needs its own: pass `axis=0`.": (
+                    lambda train, test: tuple((rows - train.mean()) / train.std() for rows in (train, test))
+                ),
+                "The right rows, but the standard deviation divides by n − 1. Ours divides by n: drop `ddof=1`.": (
+                    lambda train, test: tuple(
+                        (rows - train.mean(axis=0)) / train.std(axis=0, ddof=1) for rows in (train, test)
+                    )
                 ),
                 "Pooling the rows lets the test rows shape the training. Use the training rows' statistics alone.": (
                     _pooled
