@@ -75,6 +75,9 @@ practice = Practice(
                 "That would be the slope of a straight line. Two more columns contain x₁.": lambda w, x1, x2: w[0],
                 "The interaction is missing: x₁x₂ also changes with x₁.": lambda w, x1, x2: w[0] + 2 * w[2] * x1,
                 "The square is missing: x₁² also changes with x₁.": lambda w, x1, x2: w[0] + w[3] * x2,
+                "Each index is one too high. `w` holds no intercept, so the weight of x₁ is `w[0]`.": (
+                    lambda w, x1, x2: w[1] + 2 * w[3] * x1 + w[4] * x2
+                ),
                 "The derivative of x₁² is 2x₁.": lambda w, x1, x2: w[0] + w[2] * x1 + w[3] * x2,
                 "With x₂ held fixed, the derivative of x₁x₂ is x₂.": lambda w, x1, x2: w[0] + 2 * w[2] * x1 + w[3] * x1,
             },
@@ -85,6 +88,12 @@ practice = Practice(
             {
                 "The model is fitted to every row. Use only the first `rows` of them.": (
                     lambda x, y, x_val, y_val, degree, rows: learning_point(x, y, x_val, y_val, degree, len(x))
+                ),
+                "The right rows are scored, but the fit saw every row. Cut `x` and `y` before fitting too.": (
+                    lambda x, y, x_val, y_val, degree, rows: (
+                        _error(x, y, degree, x[:rows], y[:rows]),
+                        _error(x, y, degree, x_val, y_val),
+                    )
                 ),
                 "The training MSE includes rows that the model never saw. Score the rows that it was fitted to.": (
                     lambda x, y, x_val, y_val, degree, rows: (
