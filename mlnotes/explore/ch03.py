@@ -74,7 +74,7 @@ def training(X_train: Array, y_train: Array, X_test: Array, y_test: Array) -> Ex
         update,
         "Three views of one run. Left: the training MSE against the epoch. Middle: the test R² against the epoch. "
         "Right: predicted against true progression for the test patients, a flat band that slowly tilts.",
-        lr=Slider("lr", [*log_steps(0.0001, 0.8), 0.9, 0.99, 1.01, 1.1], 0.005),
+        lr=Slider("lr", [*log_steps(0.0001, 0.79), 0.9, 0.99, 1.01, 1.1], 0.005),
         epoch=Slider("epoch", [0, *log_steps(1, last)], 10_000, play=True),
     )
 
@@ -85,17 +85,22 @@ def two_sums(X: Array, y: Array, w: Array, b: float) -> Explorer:
     order = np.argsort(X @ w)
     pull, y, place = (X @ w)[order], y[order], np.arange(1, len(y) + 1)
     total = float(np.sum((y - y.mean()) ** 2))
+    shifts, stretches = range(-80, 81, 5), steps(0, 2, 0.1)
+    # The line and the bar reach furthest with both sliders at an end, so those four settings fix the limits.
+    corners = np.array([stretches[i] * pull + b + shifts[j] for i in (0, -1) for j in (0, -1)])
+    span = (min(corners.min(), y.min()) - 15, max(corners.max(), y.max()) + 15)
+    tallest = np.sum((corners - y) ** 2, axis=1).max()
 
     for ax, title in [(left, "Misses of the mean"), (middle, "Misses of the model")]:
         data_points(ax, place, y, markersize=4, alpha=1, zorder=3, label="test patient")
-        ax.set(ylim=(-50, 440), title=title, xlabel="patients, by prediction", ylabel="progression")
+        ax.set(ylim=span, title=title, xlabel="patients, by prediction", ylabel="progression")
     left.plot(*segments(place, y, place, y.mean()), color=GREY, linewidth=0.8)
     left.axhline(y.mean(), color=INK, linestyle="--", label="mean")
     misses = moving_line(middle, color=RED, linewidth=0.8, alpha=0.7)
     model = moving_line(middle, color=RED, label="model")
     right.bar([0], [total / 1000], 0.6, color=GREY)
     right.axhline(total / 1000, color=GREY, linestyle=":", linewidth=1.2, label="R² = 0")
-    right.set(xlim=(-0.6, 1.6), ylim=(0, 1150), ylabel="thousands", title="Sum of squares")
+    right.set(xlim=(-0.6, 1.6), ylim=(0, 1.04 * tallest / 1000), ylabel="thousands", title="Sum of squares")
     right.set_xticks([0, 1], ["mean", "model"])
     (bar,) = right.bar([1], [0], 0.6, color=RED, animated=True)
     legend_below(figure)
@@ -114,8 +119,8 @@ def two_sums(X: Array, y: Array, w: Array, b: float) -> Explorer:
         update,
         "Left: a stroke from each test patient to the mean. Middle: a stroke from each to the model's prediction. "
         "Right: two bars, the sum of the squared strokes in each.",
-        shift=Slider("add to b", range(-80, 81, 5), 0),
-        stretch=Slider("multiply w by", steps(0, 2, 0.1), 1.0),
+        shift=Slider("add to b", shifts, 0),
+        stretch=Slider("multiply w by", stretches, 1.0),
     )
 
 
@@ -139,6 +144,4 @@ def weights(w: Array, best: Array, names: Sequence[str]) -> Picture:
     ax.set_xticks(place, names)
     ax.set(ylabel="weight")
     legend_below(figure)
-    return Picture(
-        figure, "Descent has found the first four weights, but those of s1 to s5 are far from the exact ones."
-    )
+    return Picture(figure, "Descent is close on the first four weights, but far off on those of s1 to s5.")

@@ -7,6 +7,7 @@ from . import Exercise, Practice, Question
 from .exercise import tidy
 
 Pair = tuple[float, float]
+LESSON_N = "You divided by the lesson's `n`, which is 100. The checker tries other sizes, so use `np.mean`."
 
 
 def line_mse(x: Array, y: Array, m: float, c: float) -> float:
@@ -64,6 +65,7 @@ practice = Practice(
                     lambda x, y, m, c: np.mean(np.abs(m * x + c - y))
                 ),
                 "That is the square root of the MSE. Leave the root out.": lambda *a: np.sqrt(line_mse(*a)),
+                LESSON_N: lambda x, *a: line_mse(x, *a) * len(x) / 100,
             },
         ),
         Exercise(
@@ -76,6 +78,7 @@ practice = Practice(
                 "`D_c` has no factor x: raising c by 1 raises every prediction by 1.": (
                     lambda *a: (line_gradient(*a)[0],) * 2
                 ),
+                LESSON_N: lambda x, *a: tuple(D * len(x) / 100 for D in line_gradient(x, *a)),
             },
             returns=("D_m", "D_c"),
         ),
@@ -83,20 +86,25 @@ practice = Practice(
             fit_line,
             lambda rng, n: (tidy(rng, n), tidy(rng, n), 0.1, n // 2),
             {
-                "The steps go uphill. Subtract lr times the slope, with the residual as ŷ − y.": (
+                "The steps go uphill. Subtract lr times the derivative, with the residual as ŷ − y.": (
                     lambda x, y, lr, epochs: fit_line(x, y, -lr, epochs)
                 ),
-                "Each step is half as long as it should be: the slopes have lost their factor 2.": (
+                "Each step is half as long as it should be: the derivatives have lost their factor 2.": (
                     lambda x, y, lr, epochs: fit_line(x, y, lr / 2, epochs)
                 ),
-                "Each step is n times too long: the slopes are summed where they should be averaged.": (
+                "Each step is n times too long: the derivatives are summed where they should be averaged.": (
                     lambda x, y, lr, epochs: fit_line(x, y, lr * len(x), epochs)
                 ),
-                "The steps ignore `lr`. Multiply each slope by it.": lambda x, y, lr, epochs: fit_line(x, y, 1, epochs),
+                "The steps ignore `lr`: multiply each derivative by it.": (
+                    lambda x, y, lr, epochs: fit_line(x, y, 1, epochs)
+                ),
+                "The loop always takes 1,000 steps. Take `epochs` of them.": (
+                    lambda x, y, lr, epochs: fit_line(x, y, lr, 1000)
+                ),
                 "Only one step is taken. Is `return` inside the loop, or the update outside it?": (
                     lambda x, y, lr, epochs: fit_line(x, y, lr, 1)
                 ),
-                "Every step repeats the first. Compute the residuals and slopes again inside the loop.": (
+                "Every step repeats the first. Compute the residuals and derivatives again inside the loop.": (
                     lambda x, y, lr, epochs: fit_line(x, y, lr * epochs, 1)
                 ),
             },
@@ -105,7 +113,7 @@ practice = Practice(
         Exercise(
             careful_step,
             lambda rng, n: (*_line(rng, n), 0.1),
-            {"Now c moves before `D_m` is computed. Compute both slopes first, then move both.": _step_with_new_c},
+            {"Now c moves before `D_m` is computed. Compute both derivatives, then move both.": _step_with_new_c},
             returns=("m", "c"),
             planted=_step_with_new_m,
         ),
@@ -114,15 +122,15 @@ practice = Practice(
         "sign": Question(
             "At the current line, $D_m = -300$. What does the next step do to $m$?",
             {
-                "It lowers $m$, because the slope is negative.": (
-                    "A negative slope says that the MSE falls as $m$ rises. Lowering $m$ would go uphill."
+                "It lowers $m$, because the derivative is negative.": (
+                    "A negative derivative says that the MSE falls as $m$ rises. Lowering $m$ would go uphill."
                 ),
                 "It raises $m$ by 300.": (
                     r"The direction is right, but the step is scaled by the learning rate: $\text{lr} \cdot 300$."
                 ),
                 r"It raises $m$ by $\text{lr} \cdot 300$.": (
                     r"$m - \text{lr} \cdot (-300) = m + \text{lr} \cdot 300$. "
-                    "Subtracting the slope always points downhill."
+                    "Subtracting the derivative always points downhill."
                 ),
             },
             right="C",
@@ -132,7 +140,7 @@ practice = Practice(
             "What do you try first?",
             {
                 "A smaller learning rate.": (
-                    "With correct slopes, a small enough step always lowers the MSE. "
+                    "With correct derivatives, a small enough step always lowers the MSE. "
                     "These steps jump over the bottom and land higher up the other side."
                 ),
                 "More epochs.": "Each step lands on a steeper part of the bowl, so the next is longer still.",
@@ -158,7 +166,7 @@ practice = Practice(
                     "Our trips scatter, so even the best line has an MSE of 62.4."
                 ),
                 "$m$ and $c$ barely change from one epoch to the next.": (
-                    "A step is lr times the slope, so a tiny lr gives tiny changes anywhere, even far from the bottom."
+                    "A step is lr times the derivative, so a tiny lr gives tiny changes even far from the bottom."
                 ),
             },
             right="B",

@@ -66,6 +66,12 @@ practice = Practice(
                 "You divided by the number of parameters. n is the number of rows, `len(y)`.": (
                     lambda X, y, theta: mse_gradient(X, y, theta) * len(y) / len(theta)
                 ),
+                "You divided by the lesson's `n`, which is 100. The checker tries other sizes, so use `len(y)`.": (
+                    lambda X, y, theta: mse_gradient(X, y, theta) * len(y) / 100
+                ),
+                "`@` has already summed over the trips, and `np.mean` then merges the parameters. Divide by n.": (
+                    lambda X, y, theta: 2 * np.mean(X.T @ (X @ theta - y))
+                ),
                 "`y` is missing. Multiply `X.T` by the residuals, not by the predictions.": (
                     lambda X, y, theta: mse_gradient(X, 0 * y, theta)
                 ),

@@ -86,6 +86,12 @@ practice = Practice(
                 "You divided a mean by a sum. Use two sums or two means.": (
                     lambda y, y_hat: 1 - mse(y, y_hat) / np.sum((y - y.mean()) ** 2)
                 ),
+                "You divided a sum by a mean, such as `np.var`. Use two sums or two means.": (
+                    lambda y, y_hat: 1 - np.sum((y_hat - y) ** 2) / y.var()
+                ),
+                "The lower sum compares `y_hat` with the mean. The mean's misses are `y.mean() - y`.": (
+                    lambda y, y_hat: 1 - np.sum((y_hat - y) ** 2) / np.sum((y_hat - y.mean()) ** 2)
+                ),
                 "That is the squared correlation, which forgives predictions that are shifted or stretched.": (
                     lambda y, y_hat: np.corrcoef(y, y_hat)[0, 1] ** 2
                 ),
