@@ -4,7 +4,7 @@ channels:
   - conda-forge
 dependencies:
   - python=3.12
-  - charset-normalizer=3.5
+  - beautifulsoup4=4.15
   - ipywidgets=8.1.9
   - matplotlib-base=3.11
   - nbval=0.11

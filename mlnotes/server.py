@@ -1,4 +1,4 @@
-"""A Jupyter Server extension: save each explorer as its picture.
+"""A Jupyter Server extension: save each explorer as its picture, and let uploads through.
 
 A saved reference to a widget outlives its kernel, and would reopen as "model not found".
 """
@@ -26,4 +26,6 @@ def _jupyter_server_extension_points() -> list[dict[str, str]]:
 
 
 def _load_jupyter_server_extension(server: Any) -> None:
+    # A larger upload would vanish without a word. This way it arrives, and is read or refused with a reason.
+    server.web_app.settings.setdefault("websocket_max_message_size", 200_000_000)
     server.contents_manager.register_pre_save_hook(_before_save)

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tools.browser import command, press, run_all, slides
+from tools.browser import NOTEBOOK, command, press, run_all, slides
 
 expect.set_options(timeout=60_000)
 
@@ -60,6 +60,26 @@ def test_keyboard_play_questions_and_reopening(lab, page):
     lab.open(page, "00_start_here")
     expect(page.locator(".jp-RenderedImage img")).to_be_attached()
     expect(page.get_by_text("model not found")).to_have_count(0)
+
+
+def test_keys_run_a_cell_and_drive_the_deck(lab, page):
+    def active_after(key):
+        page.keyboard.press(key)
+        page.wait_for_timeout(500)
+        return page.evaluate(f"{NOTEBOOK}.content.activeCellIndex")
+
+    lab.open(page, "00_start_here")
+    run_all(page)
+    page.locator(".jp-Cell h1").first.click()
+    assert active_after("Shift+Enter") == 1
+    for _ in slides(page):
+        if (explorer := page.locator(".jp-deck-mod-visible .mlnotes-explorer")).count():
+            break
+    here = page.evaluate(f"{NOTEBOOK}.content.activeCellIndex")
+    press(page, explorer, "ArrowRight")
+    assert active_after("ArrowLeft") == here  # the slider has the arrows while it has the focus
+    assert active_after("Space") > here
+    assert active_after("ArrowLeft") == here
 
 
 def test_every_slide_fits_and_its_sliders_work(lab, page, chapter):

@@ -79,8 +79,9 @@ def test_a_right_answer_passes_however_it_is_written(answer):
         ("gradient", lambda X, y, w: 2 / 4 * X.T @ (X @ w - y), "right for some inputs"),
         ("gradient", lambda X, y, w: gradient(X, y, w) * 1.0001, "does not match"),
         ("both", lambda *a: both(*a)[::-1], "swapped"),
+        ("gradient", lambda X, y, w: w, "returns `w` unchanged"),
         ("both", gradient, "Return 2"),
-        ("both", lambda X, y, w: (gradient(X, y, w), y), "^`db` has shape.*A sum or a mean is missing"),
+        ("both", lambda X, y, w: (gradient(X, y, w), y), "^`db` has shape.*a sum or a mean, is missing"),
     ],
 )
 def test_a_mistake_is_named(name, answer, words):

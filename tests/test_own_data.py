@@ -238,10 +238,12 @@ def test_upload_in_jupyterlab(lab, page):
             .findIndex(cell => cell.sharedModel.source.startsWith('choice = ')), 'center')"""
     )
     picker = page.locator(".mlnotes-picker")
-    with page.expect_file_chooser() as chooser:
-        picker.locator(".widget-upload").click()
-    chooser.value.set_files(source)
-    picker.get_by_text("flats.csv: 60 rows").wait_for()
+    Path("huge.csv").write_bytes(b"1,2\n" * 6_000_000)  # past Jupyter's own 10 MB, and past our limit
+    for file, reply in [("huge.csv", "limit"), (source, "flats.csv: 60 rows")]:
+        with page.expect_file_chooser() as chooser:
+            picker.locator(".widget-upload").click()
+        chooser.value.set_files(file)
+        picker.get_by_text(reply).wait_for()
     picker.get_by_label("Target").select_option("面積")
     picker.get_by_text("Predicting “面積”").wait_for()
 

@@ -116,12 +116,12 @@ def slides(page: Page) -> Iterator[tuple[int, int]]:
     """Enter the deck and step through it. Yields each slide's number, and the pixels by which it overflows."""
     kinds = page.evaluate(f"[...{NOTEBOOK}.model.cells].map(cell => cell.getMetadata('slideshow').slide_type)")
     shown = [kind for kind in kinds if kind in ("slide", "fragment")]
-    page.evaluate(f"{NOTEBOOK}.content.activeCellIndex = 0")
-    command(page, "deck:start")
+    page.locator(".jp-Cell h1").first.click()
+    page.get_by_title("Toggle Deck").first.click()
     page.wait_for_timeout(1200)
     for step, following in enumerate([*shown[1:], "slide"], 1):
         if following == "fragment":  # the rest of this slide is still to appear
-            command(page, "deck:forward")
+            page.keyboard.press("Space")
             continue
         page.wait_for_timeout(400)
         number = shown[:step].count("slide")
@@ -137,4 +137,4 @@ def slides(page: Page) -> Iterator[tuple[int, int]]:
             }"""
             ),
         )
-        command(page, "deck:forward")
+        page.keyboard.press("Space")

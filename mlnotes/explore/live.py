@@ -21,7 +21,7 @@ CSS = """<style>
 .mlnotes-explorer .widget-readout { width: 6.6em; }
 .mlnotes-explorer .widget-play { width: 72px; margin-right: 12px; }
 .mlnotes-explorer .widget-toggle-buttons > div { display: flex; }
-.mlnotes-explorer .widget-toggle-buttons { flex-wrap: nowrap; margin-right: 16px; }
+.mlnotes-explorer .widget-toggle-buttons { display: flex; align-items: center; gap: 8px; margin: 0 16px 0 2px; }
 .mlnotes-explorer .noUi-handle:focus-visible { outline: 2px solid var(--jp-brand-color1); }
 .mlnotes-readout { height: 4.2em; overflow-y: auto; white-space: pre-line; line-height: 1.35; }
 .mlnotes-readout { font-size: var(--mlnotes-text, 15px); }

@@ -43,9 +43,8 @@ class Picker:
 
     def _ipython_display_(self) -> None:
         wide = {"style": {"description_width": "4em"}, "layout": {"width": "430px"}}
-        # Jupyter drops a larger message before it reaches us, so the button has to say so.
         self.upload = widgets.FileUpload(
-            description="Upload, up to 10 MB",
+            description="Upload, up to 20 MB",
             accept=".csv,.tsv,.txt,.dat,.data,.xlsx,.xlsm",
             button_style="primary",
             layout={"width": "210px"},

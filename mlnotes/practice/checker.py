@@ -60,6 +60,9 @@ def judge(exercise: Exercise, function: Function) -> Verdict:
     for message, mistake in exercise.mistakes.items():
         if behaves_like(mistake):
             return Verdict("wrong", message, example)
+    for i, name in enumerate(argument_names(exercise)):
+        if behaves_like(lambda *arguments, i=i: arguments[i]):
+            return Verdict("wrong", f"Your function returns `{name}` unchanged.", example)
     return Verdict("wrong", _diagnose(exercise, rows, got, want), example)
 
 
@@ -74,7 +77,7 @@ def _diagnose(exercise: Exercise, rows: tuple[int | None, ...], got: list[Attemp
         advice = {
             NameError: " Use only the function's arguments, `np`, and names that you set inside it.",
             ValueError: " Write each array's shape beside it, and check that they fit together.",
-            TypeError: " Check that it takes the arguments that the exercise gave it, in the same order.",
+            TypeError: " Read its last line: a call has the wrong arguments, or a value is of the wrong kind.",
         }
         return f"Your function raised an error.{advice.get(type(error), '')}"
     if any(call.result is None for call in got):
@@ -91,6 +94,8 @@ def _diagnose(exercise: Exercise, rows: tuple[int | None, ...], got: list[Attemp
     for j, name in enumerate([f"`{name}`" for name in exercise.returns] or ["The result"]):
         if fault := _fault(rows, [p[j] for p in mine], [p[j] for p in right]):
             messages.append(f"{name} {fault}")
+    if messages[-1].endswith("does not match."):
+        messages.append("Work this input through by hand, and compare each step with your code.")
     return " ".join(messages)
 
 
@@ -108,7 +113,7 @@ def _fault(rows: tuple[int | None, ...], got: list[Array], want: list[Array]) ->
             return f"{shapes} An (n, 1) column met an (n,) vector, and NumPy broadcast them to (n, n)."
         if mine.shape[::-1] == right.shape:
             return f"{shapes} It is transposed."
-        return shapes + (" A sum or a mean is missing." if mine.size > right.size == 1 else "")
+        return shapes + (" A last step, such as a sum or a mean, is missing." if mine.size > right.size == 1 else "")
     if not all(np.isfinite(mine).all() for mine in got):
         return "holds NaN or infinity. Look for a division by zero, a log of zero, or an overflow."
     if all(np.ptp(mine) == 0 and mine.flat[0] == got[0].flat[0] for mine in got):
@@ -131,7 +136,7 @@ def _fault(rows: tuple[int | None, ...], got: list[Array], want: list[Array]) ->
             return " It also ".join(filter(None, [a, b, c]))
     if any(map(same, got, want)):
         return "is right for some inputs but not for this one."
-    return "does not match. Work this input through by hand, and compare each step with your code."
+    return "does not match."
 
 
 def _example(exercise: Exercise, function: Function, case: tuple[Any, ...], got: Attempt, want: Attempt) -> str:
