@@ -89,6 +89,11 @@ def test_a_mistake_is_named(name, answer, words):
     assert verdict.status == "wrong" and re.search(words, verdict.message), verdict
 
 
+def test_using_the_notebooks_n_is_named():
+    answer = eval("lambda X, y, w: 2 / n * X.T @ (X @ w - y)", {"n": 100})
+    assert "reads `n` from the notebook" in check("gradient", answer).message
+
+
 def test_blanks_get_a_calm_prompt():
     assert check("gradient", lambda X, y, w: ...).status == check("both", unfilled).status == "waiting"
 

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.text import Text
 
 from mlnotes.explore import Explorer, Picture
-from tools.chapters import run, tags
+from tools.chapters import run, run_cell, tags
 
 
 def corners(explorer):
@@ -63,6 +63,14 @@ def test_a_frame_depends_only_on_the_controls(chapter):
         finally:
             for array, values in zip(arrays, saved, strict=True):
                 array[...] = values
+
+
+def test_rerunning_an_explorer_after_the_last_cell_gives_the_same_figure(chapter):
+    lesson = run(chapter)
+    for cell in lesson.cells:
+        if "explorer" in tags(cell):
+            first, again = lesson.values[cell.id], run_cell(cell.source, dict(lesson.names))
+            assert (again.render(), again.readout) == (first.render(), first.readout), cell.source
 
 
 def test_axes_are_labelled_and_text_is_large_whole_and_apart(chapter, monkeypatch):

@@ -1,5 +1,7 @@
 """Judge a student's function, and name the mistake where it is a familiar one."""
 
+import dis
+import inspect
 import traceback
 from dataclasses import dataclass
 from itertools import product
@@ -63,6 +65,12 @@ def judge(exercise: Exercise, function: Function) -> Verdict:
     for i, name in enumerate(argument_names(exercise)):
         if behaves_like(lambda *arguments, i=i: arguments[i]):
             return Verdict("wrong", f"Your function returns `{name}` unchanged.", example)
+    if borrowed := _notebook_data(function):
+        message = (
+            f"Your function reads `{borrowed[0]}` from the notebook, but the checker tries other data. "
+            "Work only from the arguments: the number of rows, for instance, is a `len`."
+        )
+        return Verdict("wrong", message, example)
     return Verdict("wrong", _diagnose(exercise, rows, got, want), example)
 
 
@@ -70,6 +78,14 @@ def _has_blanks(function: Function) -> bool:
     """Is a `...` left in it? Asked only of a failing function, since `X[..., 0]` has one too."""
     constants = getattr(getattr(function, "__code__", None), "co_consts", ())
     return any(c is ... or (isinstance(c, tuple) and set(c) == {...}) for c in constants)
+
+
+def _notebook_data(function: Function) -> list[str]:
+    """The arrays and numbers that it takes from the notebook's own names."""
+    if not inspect.isfunction(function):
+        return []
+    names = [step.argval for step in dis.get_instructions(function) if step.opname == "LOAD_GLOBAL"]
+    return [name for name in names if isinstance(function.__globals__.get(name), np.ndarray | int | float)]
 
 
 def _diagnose(exercise: Exercise, rows: tuple[int | None, ...], got: list[Attempt], want: list[Attempt]) -> str:
