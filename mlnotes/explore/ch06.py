@@ -5,7 +5,6 @@ import numpy as np
 from .. import least_squares, ridge
 from ..inputs import Array
 from . import Explorer, Picture, Slider, log_steps, panels, penalised
-from .controls import number
 from .marks import moving_line
 from .penalised import GRID, Cursor, Function, TracedBall, alpha_axis, draw_curve_data, draw_path, own_copy, power_names
 from .style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED, legend_below
@@ -113,8 +112,7 @@ def path_and_refits(x: Array, y: Array, features: Function, truth: Function) -> 
         on_path.show(alpha, w[:2])
         on_errors.show(alpha, here)
         return (
-            f"bias² {here[0]:.3f} + variance {here[1]:.3f} = {here[2]:.3f}. "
-            f"The sum is lowest at α = {number(alphas[errors[:, 2].argmin()])}.\n"
+            f"bias² {here[0]:.3f} + variance {here[1]:.3f} = {here[2]:.3f}.\n"
             f"The length of w is {np.linalg.norm(w):.2f}."
         )
 

@@ -102,6 +102,9 @@ def line_and_curve(
         views.append((d, moving_line(top, color=RED, label="fit"), named_stems(below, names[:d])))
         reach = 1.15 * float(squeeze(largest))
         below.set(ylim=(-reach, reach), yticks=squeeze(ticks), yticklabels=[number(tick) for tick in ticks])
+    if r == 0:  # ridge makes no zeros, so its legend needs no ring
+        for *_, stems in views:
+            stems.rings.set_label("_unused")
     legend_below(figure)
 
     def update(alpha: float) -> str:

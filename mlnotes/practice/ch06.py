@@ -1,5 +1,7 @@
 """Exercises and questions for chapter 06."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from .. import mse, penalty, ridge
@@ -8,6 +10,8 @@ from . import Exercise, Practice, Question
 from .exercise import tidy
 
 Fit = tuple[Array, float]
+
+LESSON_ROWS = 30  # what the notebook's own `n` holds
 
 
 def ridge_objective(X: Array, y: Array, w: Array, b: float, alpha: float) -> float:
@@ -19,8 +23,8 @@ def decay_step(X: Array, y: Array, w: Array, b: float, alpha: float, lr: float) 
     return (1 - lr * alpha) * w - lr * 2 / len(y) * X.T @ residual, b - lr * 2 * np.mean(residual)
 
 
-def ridge_by_svd(X: Array, y: Array, alpha: float) -> Array:
-    return ridge(X, y, alpha).w
+def shrink(X: Array, w_ls: Array, alpha: float) -> Array:
+    return ridge(X, X @ w_ls, alpha).w
 
 
 def solve_ridge(X: Array, y: Array, alpha: float) -> Fit:
@@ -33,9 +37,24 @@ def _decaying_intercept(X: Array, y: Array, w: Array, b: float, alpha: float, lr
     return new_w, new_b - lr * alpha * b
 
 
-def _svd_sum(X: Array, y: Array, alpha: float, power: int = 1, transposed: bool = False) -> Array:
-    U, s, Vt = np.linalg.svd(X, full_matrices=False)
-    return (Vt if transposed else Vt.T) @ (s**power / (s**2 + len(y) * alpha / 2) * (U.T @ y))
+def _decay_after_step(X: Array, y: Array, w: Array, b: float, alpha: float, lr: float) -> Fit:
+    new_w, new_b = decay_step(X, y, w, b, 0, lr)
+    return (1 - lr * alpha) * new_w, new_b
+
+
+def _lesson_rows(X: Array, y: Array, w: Array, b: float, alpha: float, lr: float) -> Fit:
+    share = len(y) / LESSON_ROWS
+    return decay_step(X, y, w, b, alpha / share, lr * share)[0], decay_step(X, y, w, b, alpha, lr)[1]
+
+
+def _directions(mistake: Callable[[Array, Array, Array], Array]) -> Callable[[Array, Array, float], Array]:
+    """A wrong `shrink`, written in terms of the eigenvectors, the shares kept and the least-squares weights."""
+
+    def wrong(X: Array, w_ls: Array, alpha: float) -> Array:
+        lambdas, V = np.linalg.eigh(2 / len(X) * X.T @ X)
+        return mistake(V, lambdas / (lambdas + alpha), w_ls)
+
+    return wrong
 
 
 def _added_everywhere(X: Array, y: Array, alpha: float) -> Fit:
@@ -54,7 +73,7 @@ def _point(rng: np.random.Generator, n: int) -> tuple[Array, Array, Array, float
 
 def _centred(rng: np.random.Generator, n: int) -> tuple[Array, Array, float]:
     X = tidy(rng, n, 3)
-    return X - X.mean(axis=0), tidy(rng, n), _alpha(rng)
+    return X - X.mean(axis=0), tidy(rng, 3), _alpha(rng)
 
 
 practice = Practice(
@@ -107,27 +126,38 @@ practice = Practice(
                 "The gradient of the MSE has lost its factor 2.": (
                     lambda X, y, w, b, alpha, lr: decay_step(X, y, w, b, 2 * alpha, lr / 2)
                 ),
+                "The intercept's derivative has lost its factor 2.": (
+                    lambda X, y, w, b, *rest: (
+                        decay_step(X, y, w, b, *rest)[0],
+                        (b + decay_step(X, y, w, b, *rest)[1]) / 2,
+                    )
+                ),
+                "The gradient's step decays too. Shrink the old `w` only, and then subtract.": _decay_after_step,
+                "`n` is the lesson's 30 rows. This `X` has `len(y)` rows.": _lesson_rows,
             },
             returns=("new_w", "new_b"),
         ),
         Exercise(
-            ridge_by_svd,
+            shrink,
             _centred,
             {
-                "You added α to s². With our objective it is nα/2.": (
-                    lambda X, y, alpha: ridge_by_svd(X, y, 2 * alpha / len(y))
+                "The shares belong to the eigenvectors, not to the single weights. Start from `V.T @ w_ls`.": (
+                    _directions(lambda V, shares, w: shares * w)
                 ),
-                "You added nα to s². It is half of that.": lambda X, y, alpha: ridge_by_svd(X, y, 2 * alpha),
-                "You added α/2 to s². Multiply it by the number of rows.": (
-                    lambda X, y, alpha: ridge_by_svd(X, y, alpha / len(y))
+                "Those are the shrunken parts. Multiply each by its eigenvector, and add them up.": (
+                    _directions(lambda V, shares, w: shares * (V.T @ w))
                 ),
-                "The top of the fraction is s. With s² it is the share kept, which still needs dividing by s.": (
-                    lambda X, y, alpha: _svd_sum(X, y, alpha, power=2)
+                "The eigenvectors are the columns of `V`, and you used its rows.": (
+                    _directions(lambda V, shares, w: V.T @ (shares * (V @ w)))
                 ),
-                "The directions are the rows of `Vt`, so combine them with `Vt.T @ ...`.": (
-                    lambda X, y, alpha: _svd_sum(X, y, alpha, transposed=True)
+                "`V @` adds the parts up. To measure them, use `V.T @ w_ls`.": (
+                    _directions(lambda V, shares, w: V @ (shares * (V @ w)))
                 ),
-                "That is least squares: α is not used.": lambda X, y, alpha: ridge_by_svd(X, y, 0),
+                "That is what ridge removes. It keeps λ / (λ + α).": lambda X, w, alpha: w - shrink(X, w, alpha),
+                "These are the eigenvalues of H, so add plain α to them. nα/2 goes with XᵀX.": (
+                    lambda X, w, alpha: shrink(X, w, len(X) * alpha / 2)
+                ),
+                "That is `w_ls` again. Multiply each part by its share.": lambda X, w, alpha: w,
             },
         ),
         Exercise(
