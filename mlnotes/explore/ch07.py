@@ -101,6 +101,20 @@ def one_weight(X: Array, y: Array, names: list[str]) -> Explorer:
     )
 
 
+def subgradients() -> Picture:
+    """Lines through the corner of |w|: those that stay under it, and one that does not."""
+    figure, (left, right) = panels(2, height=230, sharey=True)
+    w = np.array([-1, 0, 1])
+    for ax, title in (left, "Slopes from −1 to 1 stay under"), (right, "A slope of 2 cuts through"):
+        ax.plot(w, np.abs(w), color=ORANGE, linewidth=3.5)
+        ax.text(-0.6, 0.75, "|w|", color=INK)
+        ax.set(xlim=(-1, 1), ylim=(-0.7, 1.1), xticks=w, yticks=[0, 1], xlabel="w", title=title)
+    left.set_ylabel("height")
+    left.plot(w, np.outer(w, np.linspace(-1, 1, 7)), color=BLUE, linewidth=1, zorder=1)
+    right.plot(w, 2 * w, "--", color=RED, linewidth=1.6)
+    return Picture(figure, "A whole fan of lines touches the V at its corner. A steeper line rises above it.")
+
+
 def two_kinds_of_step(sign_steps: Array, proximal_steps: Array, name: str) -> Picture:
     """One weight against the epoch, under steps along sign(w) and under proximal steps."""
     figure, axes = panels(2, height=280, sharey=True)

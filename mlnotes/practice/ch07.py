@@ -7,6 +7,8 @@ from ..inputs import Array
 from . import Exercise, Practice, Question
 from .exercise import tidy
 
+LESSON_ROWS = 353  # what the notebook's own `n` holds
+
 
 def lasso_objective(X: Array, y: Array, w: Array, b: float, alpha: float) -> float:
     return mse(y, X @ w + b) + penalty(w, alpha, r=1)
@@ -54,9 +56,20 @@ def _overshooting_step(X: Array, y: Array, w: Array, alpha: float, lr: float) ->
     return v - lr * alpha * np.sign(v)
 
 
+def _sweep_without_own_part(X: Array, y: Array, w: Array, alpha: float) -> Array:
+    w = w.copy()
+    for j, column in enumerate(X.T):
+        w[j] = soft_threshold(np.mean(column * (y - X @ w)), alpha / 2)
+    return w
+
+
 def _some_dropped(rng: np.random.Generator, n: int) -> tuple[Array, Array, float]:
-    X, y = tidy(rng, n, 3), tidy(rng, n)
-    return X, y, float(f"{0.6 * alpha_max(X, y):.2g}")
+    """One weight of each sign and one zero, so that a wrong choice of columns is never an empty one."""
+    while True:
+        X, y = tidy(rng, n, 3), tidy(rng, n)
+        alpha = float(f"{0.5 * alpha_max(X, y):.2g}")
+        if set(np.sign(lasso(X, y, alpha).w)) == {-1, 0, 1}:
+            return X, y, alpha
 
 
 practice = Practice(
@@ -112,7 +125,15 @@ practice = Practice(
                 "The gradient of the MSE has lost its factor 2.": (
                     lambda X, y, w, alpha, lr: proximal_step(X, y, w, 2 * alpha, lr / 2)
                 ),
+                "You thresholded the old `w`. Threshold `v`, which has taken the step on the MSE.": (
+                    lambda X, y, w, alpha, lr: soft_threshold(w, lr * alpha)
+                ),
+                "`n` is the lesson's 353 rows. This `X` has `len(y)` rows.": (
+                    lambda X, y, w, alpha, lr: soft_threshold(mse_step(X, y, w, lr * len(y) / LESSON_ROWS), lr * alpha)
+                ),
             },
+            # A weak penalty, under which even too large a threshold leaves something.
+            edge_cases=[(*standardised(np.random.default_rng(1), 5), 0.1, 0.1)],
         ),
         Exercise(
             refit,
@@ -141,6 +162,9 @@ practice = Practice(
             {
                 "`rest` is up to date now, but the threshold was right before: α/2.": (
                     lambda X, y, w, alpha: one_sweep(X, y, w, 2 * alpha)
+                ),
+                "`rest` is up to date now, but it must leave out feature j: add `w[j] * X[:, j]` back.": (
+                    _sweep_without_own_part
                 ),
             },
             planted=_stale_sweep,
@@ -179,7 +203,7 @@ practice = Practice(
                 ),
                 "Given the four kept features, s4 adds too little.": (
                     "With those four in the model, the MSE's slope for s4 is below α. "
-                    "Take one of them away, or lower α, and s4 may come back."
+                    "Take s3 or s5 away, or lower α enough, and s4 comes back."
                 ),
                 "A treatment that changes s4 would not help the patient.": (
                     "A fit to observed rows says what predicts the target. It cannot say what would change it."
