@@ -75,6 +75,9 @@ practice = Practice(
                 "The L2 part uses the squared length of `w`, so take no square root.": (
                     lambda w, alpha, r: penalty(w, alpha * r, 1) + alpha * (1 - r) / 2 * np.linalg.norm(w)
                 ),
+                "r is not used. The L1 part gets the share r, and the L2 part 1 − r.": (
+                    lambda w, alpha, r: penalty(w, alpha, 1) + penalty(w, alpha)
+                ),
                 "α is applied twice: the `return` line already multiplies by it.": (
                     lambda w, alpha, r: penalty(w, alpha**2, r)
                 ),
@@ -101,6 +104,9 @@ practice = Practice(
                 ),
                 "That is the case w > 0 only. Soft-thresholding covers negative and small u as well.": (
                     lambda u, alpha, r: (u - alpha * r / 2) / (1 + alpha * (1 - r) / 2)
+                ),
+                "A negative u should give a negative weight. Treat it as the mirror image of a positive one.": (
+                    lambda u, alpha, r: max(best_weight(u, alpha, r), 0)
                 ),
                 "The shares are swapped: r goes with L1, and 1 − r with L2.": (
                     lambda u, alpha, r: best_weight(u, alpha, 1 - r)
@@ -131,6 +137,9 @@ practice = Practice(
             {
                 "The threshold has the wrong share: r goes with L1.": (
                     lambda X, y, w, alpha, r, lr: _step(X, y, w, alpha * (1 - r), lr * alpha * (1 - r), lr)
+                ),
+                "r joins α in the threshold, and does not replace it.": (
+                    lambda X, y, w, alpha, r, lr: _step(X, y, w, alpha * (1 - r), lr * r, lr)
                 ),
                 "The threshold has its r now, but it still needs `lr`.": (
                     lambda X, y, w, alpha, r, lr: _step(X, y, w, alpha * (1 - r), alpha * r, lr)
