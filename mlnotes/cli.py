@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from .course import START_PAGE, copy_course
+from .course import PACKAGE, START_PAGE, copy_course
 
 COMMANDS = ("lab", "copy", "link")
 
@@ -79,6 +79,11 @@ def copy(folder: Path, solutions: bool = True) -> None:
             print("Those were not changed, so they may still hold solutions. Use an empty folder for worksheets.")
 
 
+def prepend(variable: str, folder: Path) -> None:
+    """Put a folder first on a search path."""
+    os.environ[variable] = os.pathsep.join(filter(None, [str(folder), os.environ.get(variable)]))
+
+
 def lab(folder: Path, port: int, browser: bool) -> None:
     """Run JupyterLab on the student's copy until it is stopped."""
     from jupyterlab.labapp import LabApp
@@ -86,7 +91,9 @@ def lab(folder: Path, port: int, browser: bool) -> None:
     copy(folder)
     os.chdir(folder)
     # The kernel's command is "python", and has to be the Python that has mlnotes.
-    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
+    prepend("PATH", Path(sys.executable).parent)
+    # Our server extension, and keys for the deck: its own wait for a focus that JupyterLab 4 never gives.
+    prepend("JUPYTER_CONFIG_PATH", PACKAGE / "jupyter")
     LabApp.launch_instance(
         [
             f"--ServerApp.root_dir={folder}",

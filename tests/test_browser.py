@@ -18,15 +18,12 @@ def test_chapter_03_trains_and_its_slider_redraws_during_the_drag(lab, page):
     explorer = page.locator(".mlnotes-explorer").filter(has=page.get_by_text("lr", exact=True)).first
     picture, readout = explorer.locator(".mlnotes-picture"), explorer.locator(".mlnotes-readout")
     handle = explorer.locator(".noUi-handle").first
-    explorer.scroll_into_view_if_needed()
-    page.wait_for_timeout(1000)
+    for _ in range(3):  # cells are drawn as they come into view, which moves the page
+        explorer.evaluate("element => element.scrollIntoView({block: 'center'})")
+        page.wait_for_timeout(700)
+    before, sentence = picture.screenshot(), readout.text_content()
     handle.hover()
-    before, sentence, place, box = (
-        picture.screenshot(),
-        readout.text_content(),
-        explorer.bounding_box(),
-        handle.bounding_box(),
-    )
+    place, box = explorer.bounding_box(), handle.bounding_box()
     page.mouse.down()
     page.mouse.move(box["x"] + 60, box["y"], steps=6)
     expect(readout).not_to_have_text(sentence)  # the button is still held

@@ -41,9 +41,9 @@ def test_worksheets_lose_only_solutions_and_notes(tmp_path):
 
 
 def test_copy_needs_no_utf8_locale(tmp_path):
-    plain = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PYTHONIOENCODING": "cp1252"}
-    command = [sys.executable, "-m", "mlnotes", "copy", str(tmp_path / "課程"), "--no-solutions"]
-    subprocess.run(command, env=plain, check=True, capture_output=True)
+    strict = [sys.executable, "-X", "warn_default_encoding", "-W", "error::EncodingWarning", "-m", "mlnotes"]
+    console = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    subprocess.run([*strict, "copy", tmp_path / "課程", "--no-solutions"], env=console, check=True, capture_output=True)
     assert "繁體中文" in (tmp_path / "課程" / START).read_text(encoding="utf-8")
 
 

@@ -45,11 +45,14 @@ def test_repo2docker_picks_up_the_binder_folder(tmp_path):
     assert (ROOT / json.loads(text("binder/workspace.json"))["data"].popitem()[1]["data"]["path"]).exists()
 
 
-def test_the_wheel_carries_the_course(tmp_path):
-    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
+def test_the_wheel_carries_the_whole_package_and_the_course(tmp_path):
+    clone = shutil.copytree(ROOT, tmp_path / "clone", ignore=shutil.ignore_patterns(".*", "build", "__pycache__"))
+    subprocess.run([sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", tmp_path, clone], check=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
-        assert any(name.endswith("jupyter_server_config.d/mlnotes.json") for name in wheel.namelist())
+        assert sum(".data/data/etc/jupyter/" in name for name in wheel.namelist()) == 2
+        files = {path.relative_to(clone).as_posix() for path in clone.glob("mlnotes/**/*.*") if path.is_file()}
+        assert files <= set(wheel.namelist())
     code = "from mlnotes import cli, course; cli.main(['copy', '../copy']); print(course.NOTEBOOKS)"
     result = subprocess.run([sys.executable, "-c", code], cwd=tmp_path / "site", capture_output=True, text=True)
     assert str(tmp_path / "site" / "mlnotes") in result.stdout

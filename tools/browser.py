@@ -115,7 +115,8 @@ def press(page: Page, explorer: Locator, key: str, slider: int = 0) -> None:
 def slides(page: Page) -> Iterator[tuple[int, int]]:
     """Enter the deck and step through it. Yields each slide's number, and the pixels by which it overflows."""
     kinds = page.evaluate(f"[...{NOTEBOOK}.model.cells].map(cell => cell.getMetadata('slideshow').slide_type)")
-    shown = [kind for kind in kinds if kind in ("slide", "fragment")]
+    places = [i for i, kind in enumerate(kinds) if kind in ("slide", "fragment")]
+    shown = [kinds[i] for i in places]
     page.locator(".jp-Cell h1").first.click()
     page.get_by_title("Toggle Deck").first.click()
     page.wait_for_timeout(1200)
@@ -125,6 +126,7 @@ def slides(page: Page) -> Iterator[tuple[int, int]]:
             continue
         page.wait_for_timeout(400)
         number = shown[:step].count("slide")
+        assert page.evaluate(f"{NOTEBOOK}.content.activeCellIndex") == places[step - 1], "the deck is stuck"
         yield (
             number,
             page.evaluate(
