@@ -223,6 +223,14 @@ def test_the_picker_says_why_a_file_cannot_be_read():
     assert "cannot be opened" in picker.status.value
 
 
+def test_the_picker_offers_the_columns_when_the_last_is_no_target():
+    picker = shown()
+    upload(picker, "notes.csv", b"x,y,remark\n1,4,dry\n5,2,wet\n2,9,windy\n")
+    assert "last column" in picker.status.value and picker.targets.value is None
+    picker.targets.value = "y"
+    assert picker.read().y.tolist() == [4, 2, 9]
+
+
 def test_upload_in_jupyterlab(lab, page):
     def run_all():
         command(page, "notebook:run-all-cells")

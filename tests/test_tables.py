@@ -1,6 +1,7 @@
 """`read_table` on files as people save them."""
 
 import datetime
+import gc
 import subprocess
 import sys
 import zipfile
@@ -86,8 +87,10 @@ SAME = {
     "header again": CLEAN.replace("7250\n", f"7250\n{HEADER}\n"),
     "total": CLEAN + "Total,19,59051.5\n",
     "total in Chinese": CLEAN + "合計,19,59051.5\n",
-    "total with no label": CLEAN + "21.25,19,59051.5\n",
-    "mean with no label": CLEAN + "4.25,3.8,11810.3\n",
+    "total with a blank label": with_column("model", "abcde", first=True) + "\n,21.25,19,59051.5",
+    "mean with a blank label": with_column("model", "abcde", first=True) + "\n,4.25,3.8,11810.3",
+    "statistics under names": with_column("model", "abcde", first=True)
+    + "\nAverage,4.3,4,11810\nSD,0.63,1.3,6207\nMax,5.1,5,21000\nCount,5,5,5",
     "subtotal": CLEAN.replace("7250\n", "7250\nSubtotal,8,16350.5\n"),
     "summaries and notes": CLEAN + "\nMean,3.8,11810.3\nMax,5,21000\nSource: a dealer, 2024\n",
     "missing cells": CLEAN + "?,3,1\n4,N/A,1\n4,3,\n4,#DIV/0!,1\ninf,3,1\n4,3\n",
@@ -97,6 +100,9 @@ SAME = {
     "free text": with_column("model", ["Ka, red", "Up", "A4\nestate", "S90", "i10"]),
     "constant": with_column("wheels", [4] * 5),
     "mostly empty": with_column("remarks", ["", "dent", "", "", ""]),
+    "jottings in the margin": CLEAN.replace("\n", ",,\n").replace("7250,,", "7250,,check this"),
+    "margins, no header": BODY.replace("\n", ",\n") + "\n",
+    "shuffled row numbers": with_column("", [7, 0, 12, 3, 4], first=True),
     "serial dates": with_column("Sale date", [45306, 45325, 45372, 45391, 45442]),
     **{
         form: with_column("sold", [f"{datetime.date(2024, 1, 2 + i % 2):{form}}" for i in range(5)])
@@ -147,6 +153,7 @@ def test_the_encoding_can_be_given(read):
         (["−2", "3-", "１２", "1e3", "+.5"], [-2, -3, 12, 1000, 0.5]),
         (["1,234,567", "1,234", "12", "1'000", "1,23,456"], [1234567, 1234, 12, 1000, 123456]),
         (["5 kg", "6kg", "7.5 KG", "8 kg", "2 kg"], [5, 6, 7.5, 8, 2]),
+        (["5min", "10min", "5min", "10 min", "5min"], [5, 10, 5, 10, 5]),
         (["1.234", "2.500", "3.125", "4.000", "7.001"], [1.234, 2.5, 3.125, 4, 7.001]),
     ],
 )
@@ -179,6 +186,10 @@ def test_another_column_can_settle_the_decimal_mark(read):
     [
         (CLEAN.replace("3.85,5", "3.85,five"), r"Row 3, column 'doors': 'five'.*missing=.*categories=.*drop="),
         (CLEAN.replace("4.2,3", "4.2,three"), "Row 2, column 'doors': 'three'"),
+        (CLEAN.replace("3,9100.5", "three,dear"), "Row 2, column 'doors': 'three'"),
+        (with_column("extra", ["nd", "nd", 0.3, "nd", "nd"]), "Row 2, column 'extra': 'nd'.*unlike '0.3'"),
+        (with_column("extra", [1, "few", "lots", "few", 1]), "Row 3, column 'extra': 'few'"),
+        (BODY.replace("4.2", "abc"), "Row 1.*header=1.*header=False"),
         (CLEAN.replace("3.85,5", "3.85,1_0"), "Row 3, column 'doors'"),
         (CLEAN.replace("7250", "7,250"), "Row 3 has 4 cells where 3"),
         (with_column("extra", ["1.5", "2,5", 3, 4, 5]), "Row 3, column 'extra'.*decimal comma"),
@@ -242,11 +253,75 @@ def test_a_table_of_words_alone(read):
     assert len(read(body).y) == 6
 
 
-def test_data_is_not_mistaken_for_row_numbers_or_a_summary(read):
-    counted = "".join(f"{i},{i * i % 7},{i * 3 % 11}\n" for i in range(1, 13))
-    assert read("day,rain,sales\n" + counted).feature_names == ["day", "rain"]
-    assert read("pupil,rain,sales\n" + counted).left_out_columns == {"pupil": "it numbers the rows"}
-    assert len(read(with_column("state", ["good", "average", "good", "good", "average"], first=True)).y) == 5
+COUNTED = "".join(f"{i},{i * i % 7},{i * 3 % 11}\n" for i in range(1, 13))
+
+
+@pytest.mark.parametrize("name", ["day", "dose", "Week number", "atomic number", "s", "n"])
+def test_a_feature_may_count_up_in_ones(read, name):
+    table = read(f"{name},rain,sales\n{COUNTED}")
+    assert table.X[:, 0].tolist() == list(range(1, 13)) and "drop=" in str(table)
+    assert read(COUNTED).X.shape == (12, 2)
+
+
+@pytest.mark.parametrize("name", ["pupil", "No.", "S.No", "Sample number", "index", ""])
+def test_row_numbers_are_known_by_their_name(read, name):
+    assert list(read(f"{name},rain,sales\n{COUNTED}").left_out_columns.values()) == ["it numbers the rows"]
+    assert read(f"{name},y\n1,5\n2,3\n3,9\n").X.tolist() == [[1], [2], [3]]
+
+
+def test_a_name_with_id_in_it_is_not_always_an_identifier(read):
+    assert read(with_column("has ID", [0, 1, 1, 0, 1])).feature_names[-1] == "has ID"
+    assert "categories=" in read(with_column("shop_id", [4, 7, 9, 4, 7])).left_out_columns["shop_id"]
+
+
+@pytest.mark.parametrize(("row", "summary"), [("21.25,19,59051.5", "sum"), ("4.25,3.8,11810.3", "mean")])
+def test_a_last_row_that_may_be_chance_is_kept_and_pointed_out(read, row, summary):
+    table = read(CLEAN + row)
+    assert len(table.y) == 6 and f"Row 7 equals the {summary}" in str(table)
+
+
+def test_the_sum_of_many_rows_is_not_chance(read):
+    assert read(f"day,rain,sales\n{COUNTED}78,27,58\n").left_out_rows == {14: "a total or other summary"}
+
+
+@pytest.mark.parametrize("word", ["Max", "Min", "SD", "Average"])
+def test_a_last_row_may_be_called_like_a_summary(read, word):
+    content = with_column("who", ["a", "b", "a", "b", word], first=True).replace("3.5,2,6400.75", "4.9,3,17000")
+    assert len(read(content).y) == 5
+    assert len(read(content.replace('"b"', word, 1)).y) == 5
+
+
+@pytest.mark.parametrize(
+    "cells", [["EU", "NA", "AS", "NA", "EU"], [*"+-+--"], ["None", "Some"] * 2 + ["None"], "ABCDA"]
+)
+def test_labels_that_look_like_gaps_or_free_text(read, cells):
+    table = read(with_column("extra", cells))
+    assert len(table.y) == 5 and set(table.categories["extra"]) == set(cells)
+
+
+def test_the_account_says_how_to_overrule_a_gap_among_words(read):
+    content = with_column("garage", ["big", "NA", "small", "NA", "big"])
+    assert len(read(content).y) == 3 and "'NA' is a gap. If it is a category, pass keep=" in str(read(content))
+    assert len(read(content, keep="garage").y) == 5
+    assert len(read(with_column("region", ["EU", "NA", "AS", "NA", "EU"]), missing="NA").y) == 3
+
+
+@pytest.mark.parametrize("cells", ["abcde", [1] * 5, [3, "", "", "", 4], [""] * 5, ["2024-01-02"] * 5])
+def test_the_default_target_is_the_last_column_or_is_asked_for(read, cells):
+    content = "\n".join(f"{line},{cell}" for line, cell in zip(CLEAN.split(), ["last", *cells], strict=True))
+    with pytest.raises(ValueError, match="last column, 'last'.*target=.*'length', 'doors', 'price'"):
+        read(content)
+    assert is_clean(read(content, "price")) and is_clean(read(content, drop="last"))
+
+
+def test_names_may_be_a_run_of_numbers_and_a_word(read):
+    assert is_clean(read("0,1,target\n" + BODY))
+
+
+def test_the_garbage_collector_runs_again_after_a_refusal(read):
+    with pytest.raises(ValueError, match="empty"):
+        read("")
+    assert gc.isenabled()
 
 
 def test_the_account_says_what_was_left_out_and_why(read):

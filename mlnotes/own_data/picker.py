@@ -102,7 +102,9 @@ class Picker:
         except OSError as error:
             self._say(f"{self.path} cannot be opened: {error.strerror}. A path starts from the folder {Path.cwd()}.")
         except Exception as error:  # otherwise it would reach only JupyterLab's log console
-            self._say(f"{error}\nOptions go inside choose( ) in this cell. Run it again after adding one.")
+            self._say(
+                f"{error}\nOptions other than the target go inside choose( ). Run this cell again after adding one."
+            )
         self._busy = True  # setting a control calls `_change`
         try:
             self.file.value, self.kinds.value, self.targets.options = self.path, self.kind or "", names

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -51,17 +52,18 @@ class Column:
 
 def examine(column: Column, missing: set[str], *, as_categories: bool, as_written: bool) -> None:
     """Decide between numbers and text. `missing` holds the caller's own spellings of a missing cell."""
-    if not as_categories and _read_plain(column, missing):
+    codes = [number.either for number in map(parse, missing) if number]
+    if not as_categories and _read_plain(column, codes):
         return
     counts = Counter(column.cells)
     folded = {cell: fold(cell) for cell in counts}
-    numbers = {} if as_categories else {cell: number for cell in counts if (number := parse(cell))}
-    absent = missing | ({""} if as_written and not numbers else MISSING)
-    absent_values = {number.point for number in map(parse, missing) if number} - {None}
-    numbers = {c: n for c, n in numbers.items() if folded[c] not in absent and n.point not in absent_values}
-    words = [cell for cell in counts if cell not in numbers and folded[cell] not in absent]
-    if absent_values:
-        words = [cell for cell in words if not (number := parse(cell)) or number.point not in absent_values]
+    parsed = {cell: parse(cell) for cell in counts}
+    present = [c for c, n in parsed.items() if folded[c] and folded[c] not in missing and not (n and n.either in codes)]
+    numbers = {cell: n for cell in present if (n := parsed[cell]) and not as_categories}
+    words = [cell for cell in present if cell not in numbers and folded[cell] not in MISSING]
+    gaps = [cell for cell in present if folded[cell] in MISSING]
+    if not numbers:
+        words += gaps if as_written else _labels_among(gaps, words, column)
     n_numbers, n_words = sum(counts[cell] for cell in numbers), sum(counts[cell] for cell in words)
 
     if not numbers and not words:
@@ -73,20 +75,34 @@ def examine(column: Column, missing: set[str], *, as_categories: bool, as_writte
         column.marks = marks_shown(numbers.values())
     elif len(words) > MAX_CATEGORIES and n_words > n_numbers / 10 and numbers:
         column.problem = f"it mixes numbers with text such as {quote(words[0])}"
-    elif n_numbers >= n_words or len(numbers) > max(len(words), 3):
-        raise ValueError(
-            f"{column.place(words[0])}: {quote(words[0])} is not a number, unlike other cells in its column. Correct "
-            f"it, or pass missing=[{spell(words[0])[:200]!r}] to leave such rows out, categories=[{column.name!r}] to "
-            f"read the column as categories, or drop=[{column.name!r}]."
-        )
     else:
-        _read_labels(column, {cell: counts[cell] for cell in [*words, *numbers]}, as_categories, as_written)
+        if n_words > n_numbers and len(numbers) <= max(len(words), 3):  # perhaps free text, to be left out
+            _read_labels(column, {cell: counts[cell] for cell in [*words, *numbers]}, as_categories, as_written)
         if numbers and not column.problem:
-            column.notes.append(f"{column.name!r} holds more words than numbers, so all its values are categories.")
+            raise ValueError(
+                f"{column.place(words[0])}: {quote(words[0])} is not a number, unlike {quote(next(iter(numbers)))} "
+                f"in the same column. Correct it, or pass missing=[{spell(words[0])[:200]!r}] to leave such rows out, "
+                f"categories=[{column.name!r}] to read the column as categories, or drop=[{column.name!r}]."
+            )
 
 
-def _read_plain(column: Column, missing: set[str]) -> bool:
-    """The quick way, for a column of bare numbers that Python's `float` can read."""
+def _labels_among(gaps: list[Cell], words: list[Cell], column: Column) -> list[Cell]:
+    """The usual spellings of a gap that belong with these words: NA beside EU and AS, or - beside +."""
+    spelt = {spell(cell) for cell in words}
+    two_capitals = len(spelt) > 1 and all(re.fullmatch("[A-Z]{2}", word) for word in spelt)
+    alike = {"NA"} if two_capitals else {"-", "--", "–"} if "+" in spelt else set()
+    labels = [cell for cell in gaps if spell(cell) in alike]
+    for cell in gaps[:3]:
+        column.notes.append(
+            f"In {column.name!r}, {quote(cell)} is a category. If it is a gap, pass missing=[{quote(cell)}]."
+            if cell in labels
+            else f"In {column.name!r}, {quote(cell)} is a gap. If it is a category, pass keep=[{column.name!r}]."
+        )
+    return labels
+
+
+def _read_plain(column: Column, codes: list[float]) -> bool:
+    """The quick way, for a column of bare numbers that Python's `float` can read. `codes` stand for gaps."""
     cells = column.cells
     try:
         joined = "\n".join(cells)  # type: ignore[arg-type]
@@ -96,14 +112,15 @@ def _read_plain(column: Column, missing: set[str]) -> bool:
     marks = marks_shown(sample)
     if "," in joined and marks == {","} and "." not in joined:
         cells = [cell.replace(",", ".") if isinstance(cell, str) else cell for cell in cells]
-    try:
-        values = np.fromiter(map(float, map(COMMONLY_MISSING.get, cells, cells)), float, len(cells))
-    except ValueError:
+    for attempt in (cells, map(COMMONLY_MISSING.get, cells, cells)):  # looking each cell up doubles the time
+        with suppress(ValueError):
+            values = np.fromiter(map(float, attempt), float, len(cells))
+            break
+    else:
         return False
     if "_" in joined or np.isnan(values).all():  # float reads 1_2 as 12
         return False
-    absent = [n.point if n.point is not None else n.comma for n in map(parse, missing) if n]
-    column.values = np.where(np.isfinite(values) & ~np.isin(values, np.array(absent, float)), values, np.nan)
+    column.values = np.where(np.isfinite(values) & ~np.isin(values, codes), values, np.nan)
     column.marks, column.assumed = marks, "," if "," in joined else "." if "." in joined else ""
     return True
 
@@ -151,7 +168,7 @@ def _read_labels(column: Column, counts: dict[Cell, int], wanted: bool, as_writt
     for cell in sorted(counts, key=lambda cell: (-counts[cell], len(spell(cell)))):
         names.setdefault(keys[cell], spell(cell))
     rows = sum(counts.values())
-    if not wanted and len(names) > min(MAX_CATEGORIES, max(2, 2 * rows // 3)):
+    if not wanted and len(names) > min(MAX_CATEGORIES, max(2, min(5, rows - 1), 2 * rows // 3)):
         column.problem = f"it is free text, with {len(names):,} different values in {rows:,} rows"
         return
     order = {key: float(i) for i, key in enumerate(sorted(names, key=lambda key: (len(key) * key.isdigit(), key)))}

@@ -2,9 +2,13 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import islice, zip_longest
+from itertools import compress, islice, zip_longest
 
+import numpy as np
+
+from ..inputs import Array
 from .cells import MISSING, Grid, Row, fold, is_blank, quote, spell
 from .numbers import is_number, parse
 
@@ -15,6 +19,16 @@ SUMMARY = re.compile(
     r"((grand |sub-?)?totals?|sum|summe|gesamt|average|avg|mean|median|min|max|count|sd|std|stdev"
     r"|[合總总小][計计]|平均[值數数]?)( ?\(.*\))? ?[:.]?"
 )
+# Max is also a name, SD a state and Average a grade, so these words are believed only if the numbers agree.
+STATISTICS: dict[str, Callable[[Array], float]] = {
+    **dict.fromkeys(["average", "avg", "mean"], np.mean),
+    **dict.fromkeys(["sd", "std", "stdev"], lambda values: values.std(ddof=1)),
+    "median": np.median,
+    "min": np.min,
+    "max": np.max,
+    "count": len,
+}
+A_SUMMARY = "a total or other summary"
 
 
 @dataclass
@@ -22,6 +36,7 @@ class Layout:
     """A rectangular table. Rows are numbered from 1, as a spreadsheet shows them."""
 
     names: list[str]
+    unnamed: set[str]  # columns with a blank name or, if there is no header, with nothing at all
     rows: list[Row]
     row_numbers: list[int]
     left_out: dict[int, str]
@@ -49,9 +64,12 @@ def find_table(grid: Grid, header: int | bool | None) -> Layout:
         raise ValueError(f"header is {header!r}, but that row is empty. Rows are counted from 1.")
 
     heading = rows.pop(header) if header else []
-    left_out = {number: "above the table" for number in top if number < first and number != header}
+    left_out = {n: "units or notes under the names" if 0 < header < n else "above the table" for n in top if n < first}
+    left_out.pop(header, None)
     rows = {number: row for number, row in rows.items() if number >= first}
     left_out |= _not_data(rows, heading, shape)
+    footer, doubts = _footer({number: row for number, row in rows.items() if number not in left_out}, shape)
+    left_out |= footer
     rows = {number: row for number, row in rows.items() if number not in left_out}
     left_out = {number: why for number, why in left_out.items() if why}
     if len(rows) < 2:
@@ -62,7 +80,13 @@ def find_table(grid: Grid, header: int | bool | None) -> Layout:
         notes = ["No row of names was found, so the columns are numbered. If there is one, pass its number as header=."]
     elif header != min(top) or first > header + 1 and header + 1 in left_out:
         notes.append(f"The names come from row {header}. If that is the wrong row, pass header=.")
-    return Layout(names, list(rows.values()), list(rows), left_out, notes)
+    blank = (
+        map(is_blank, heading)
+        if heading
+        else (all(is_blank(row[j]) for row in rows.values()) for j in range(len(names)))
+    )
+    unnamed = set(compress(names, blank))
+    return Layout(names, unnamed, list(rows.values()), list(rows), left_out, notes + doubts)
 
 
 def _filled(row: Row) -> int:
@@ -107,14 +131,14 @@ def _find_header(top: dict[int, Row], shape: _Shape, required: bool) -> tuple[in
         block = [n for n in wordy if all(between in top for between in range(n, wordy[-1]))]
         header = max(block, key=lambda n: (len(set(top[n]) - {""}), not spell(top[n][0]).startswith("#"), -n))
         following = top.get(header + 1, [])
-        words = shape.count(following)[1]
-        has_units = header + 1 < first and words and (words > 1 or not shape.is_full(following))
+        numbers, words = shape.count(following)
+        has_units = header + 1 < first and words and not numbers and (words > 1 or not shape.is_full(following))
         return header, header + 1 + bool(has_units)
 
     if not shape.numeric:
         first = next(number for number, row in top.items() if shape.is_full(row))
     row, below = top.get(first, []), [row for number, row in top.items() if number > first]
-    if required or shape.count(row)[1]:
+    if required:
         return first, first + 1
     # Names can be numbers, such as years. Then a word that occurs nowhere else in its column may give them away.
     columns = [set(column) for column in zip_longest(*below, fillvalue="")]
@@ -123,6 +147,8 @@ def _find_header(top: dict[int, Row], shape: _Shape, required: bool) -> tuple[in
         return (first, first + 1) if any(new) else (0, first)
     values = [number.point for number in map(parse, row) if number and number.point is not None]
     steps = {b - a for a, b in zip(values, values[1:], strict=False)}
+    if steps == {1} and shape.count(row)[1]:  # such as 0,1,2,target
+        return first, first + 1
     like_years = len(values) > 1 and all(1800 < value < 2200 and value % 1 == 0 for value in values)
     if any(new) or like_years or (len(values) > 2 and steps == {1} and values[0] == 0):
         raise ValueError(
@@ -139,7 +165,7 @@ def _not_data(rows: dict[int, Row], heading: Row, shape: _Shape) -> dict[int, st
         if row == heading:
             found[number] = "the header again"
         elif row[0] in SUBTOTALS:
-            found[number] = "a total or other summary"
+            found[number] = A_SUMMARY
         elif len(row) - row.count("") < shape.filled or is_blank(row[0]):
             cells = [cell for cell in row if not is_blank(cell)]
             if not cells:
@@ -147,19 +173,51 @@ def _not_data(rows: dict[int, Row], heading: Row, shape: _Shape) -> dict[int, st
             elif len(cells) == 1 and not is_number(cells[0]) and (shape.filled > 2 or len(row) == 1):
                 found[number] = "a note"
             elif isinstance(cells[0], str) and len(cells) < shape.filled and TOTAL.search(fold(cells[0])):
-                found[number] = "a total or other summary"
-    last = [number for number in list(rows)[-20:] if number not in found]
-    for number in reversed(last):
+                found[number] = A_SUMMARY
+    return found
+
+
+def _footer(rows: dict[int, Row], shape: _Shape) -> tuple[dict[int, str], list[str]]:
+    """The summaries and notes under the table, and a note on a row that only looks like a summary."""
+    found: dict[int, str] = {}
+    last = {n: next(j for j, cell in enumerate(rows[n]) if not is_blank(cell)) for n in islice(reversed(rows), 20)}
+    # "average" is a summary only if it is not one of its column's usual values.
+    labels = {
+        n: match[1]
+        for n, j in last.items()
+        if (match := SUMMARY.fullmatch(fold(rows[n][j])))
+        and sum(row[j : j + 1] == [rows[n][j]] for row in rows.values()) == 1
+    }
+    doubtful = {
+        n for n in labels if labels[n] in STATISTICS and last[n] not in shape.numeric and shape.is_full(rows[n])
+    }
+    footer = {n for n in last if n in labels or not shape.is_full(rows[n])}
+    columns = {j: _numbers([row for n, row in rows.items() if n not in footer], j) for j in shape.numeric if doubtful}
+    for number, j in last.items():
         row = rows[number]
-        j = next(j for j, cell in enumerate(row) if not is_blank(cell))
-        # "average" is a summary only if it is not one of its column's usual values.
-        if SUMMARY.fullmatch(fold(row[j])) and sum(other[j : j + 1] == [row[j]] for other in rows.values()) == 1:
-            found[number] = "a total or other summary"
+        if number in doubtful and not _agrees(row, STATISTICS[labels[number]], columns):
+            return found, [f"Row {number} starts with {quote(row[j])}, but it does not sum up the rest, so it is data."]
+        if number in labels:
+            found[number] = A_SUMMARY
         elif not shape.is_full(row) and (shape.count(row)[1] or len(row) < shape.filled and not is_number(row[j])):
             found[number] = "a note"
         else:
             break
-    return found
+    return found, []
+
+
+def _numbers(rows: list[Row], j: int) -> Array:
+    return np.array([number.either for row in rows if j < len(row) and (number := parse(row[j]))])
+
+
+def _agrees(row: Row, statistic: Callable[[Array], float], columns: dict[int, Array]) -> bool:
+    """Are most of the row's numbers this statistic of their columns, to the digits shown?"""
+    hits = 0
+    for j, values in columns.items():
+        for shown in _numbers([row], j) if len(values) > 1 else []:
+            places = len(f"{shown:.6f}".rstrip("0").partition(".")[2])
+            hits += abs(statistic(values) - shown) <= 0.5 * 10.0**-places + 0.01 * values.std()
+    return 2 * hits > len(columns)
 
 
 def _square(rows: dict[int, Row], heading: Row, left_out: dict[int, str]) -> Row:

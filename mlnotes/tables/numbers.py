@@ -8,7 +8,10 @@ from typing import NamedTuple
 from .cells import Cell, fold, quote
 
 CURRENCY = r"(?:nt|us|hk|r|a|c)?\$|[€£¥₹₩₽₺₫฿]|usd|eur|gbp|chf|cny|rmb|twd|ntd|jpy"
-UNIT = r"[kmc]?[gm][23]?|ml|lbs?|°[cf]?|[元歲岁坪]|公[斤分里尺]|(?<= )[^\W\d][\w/]{0,9}"
+UNIT = (
+    r"[kmc]?[gm][23]?|ml|lbs?|ft|sec|mins?|hrs?|yrs?|mph|kcal|kwh|°[cf]?|[元歲岁坪]|公[斤分里尺]"
+    r"|(?<= )[^\W\d][\w/]{0,9}"
+)
 PARTS = re.compile(
     rf"(?P<sign>[-+]?) ?(?P<before>{CURRENCY})? ?(?P<inner_sign>[-+]?)(?P<digits>[\d.,](?:[\d.,' ]*[\d.])?)"
     rf"(?P<power>e[-+]?\d+)?(?P<last_sign>-?) ?(?P<after>%|{CURRENCY}|{UNIT})?"
@@ -27,6 +30,11 @@ class Number(NamedTuple):
     point: float | None
     comma: float | None
     unit: str = ""
+
+    @property
+    def either(self) -> float:
+        """The value with a decimal point, or failing that with a comma."""
+        return next(value for value in (self.point, self.comma) if value is not None)
 
 
 def parse(cell: Cell) -> Number | None:

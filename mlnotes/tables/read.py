@@ -1,24 +1,40 @@
 """`read_table`: the steps from a file to X and y, in order."""
 
-from collections.abc import Iterable
+import gc
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 
 import numpy as np
 
 from ..inputs import Array, as_choice
-from .cells import Grid, fold
+from .cells import Grid, fold, is_blank
 from .columns import Column, examine, read_written
-from .layout import Layout, find_table
+from .layout import A_SUMMARY, Layout, find_table
 from .limits import MAX_BYTES, check_bytes, check_features
 from .table import Table, some
 from .text import read_text
-from .useless import ends_in_total, why_useless
+from .useless import last_row_summary, why_useless
 from .workbook import read_workbook
 
 Names = str | Iterable[str]
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A list for each row sets off the garbage collector again and again, and it has no cycle to find."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
+
+
+@_collector_paused()
 def read_table(
     path: str | PathLike[str],
     target: str | None = None,
@@ -38,9 +54,10 @@ def read_table(
     Text with few values becomes indicator columns. Row numbers, dates, free text and rows with missing cells are
     left out. What could be read in two ways raises a ValueError that names the option to pass.
 
-    :param target: the column to predict, in any letter case; by default the last one that can be used.
+    :param target: the column to predict, in any letter case; by default the last one that is not in `drop`.
     :param drop: columns to leave out.
-    :param keep: columns to use as written, even if they look like row numbers or their labels differ only in case.
+    :param keep: columns to use as written, even if they look like row numbers, or have labels such as NA or that
+        differ only in case.
     :param categories: columns to read as categories, even if they hold numbers or many different values.
     :param missing: further spellings of a missing cell, such as "unknown" or -999.
     :param decimal: the decimal mark, "." or ",".
@@ -60,8 +77,7 @@ def read_table(
         raise ValueError(f"{chosen!r} is the target, so it cannot be in drop.")
     absent = {fold(str(word)) for word in ([missing] if isinstance(missing, str | int | float) else missing)}
 
-    cells = zip(names, zip(*layout.rows, strict=True), strict=True)
-    columns = [Column(name, column, layout.row_numbers) for name, column in cells if name not in dropped]
+    columns = _columns(layout, dropped)
     for column in columns:
         examine(column, absent, as_categories=column.name in labelled, as_written=column.name in kept)
     marks = {mark for column in columns for mark in column.marks}
@@ -69,15 +85,13 @@ def read_table(
         read_written(column, decimal, marks, grid.separator)
 
     readable = [column for column in columns if not column.problem]
-    row_numbers, left_out_rows = np.array(layout.row_numbers), layout.left_out
-    if ends_in_total(readable):
-        left_out_rows[int(row_numbers[-1])], row_numbers = "a total or other summary", row_numbers[:-1]
-        for column in readable:
-            column.values = column.values[:-1]
+    row_numbers, left_out_rows = _without_total(layout, readable), layout.left_out
     for column in readable:
         if column.name not in (chosen, *kept, *labelled):
-            column.problem = why_useless(column, first=column is readable[0], alone=len(readable) < 3)
-    outcome = _target(columns, chosen, kept)
+            column.problem = why_useless(
+                column, first=column is readable[0], unnamed=column.name in layout.unnamed, alone=len(readable) < 3
+            )
+    outcome = _target(columns, chosen, kept, layout.unnamed)
     features = [column for column in columns if column is not outcome and not column.problem]
     complete = _complete_rows([outcome, *features], row_numbers, left_out_rows)
 
@@ -89,7 +103,7 @@ def read_table(
     features = [column for column in features if not column.problem]
     left_out = dict.fromkeys(dropped, "it is in drop") | {c.name: c.problem for c in columns if c.problem}
     # An empty column with no name is only a margin.
-    left_out = {n: why for n, why in left_out.items() if (n, why) != (f"column {names.index(n) + 1}", "it is empty")}
+    left_out = {n: why for n, why in left_out.items() if n not in layout.unnamed or why != "it is empty"}
     if not features:
         raise ValueError(f"No feature is left to predict {outcome.name!r} from. {_reasons(left_out)}")
     X, feature_names = _features(features)
@@ -107,6 +121,7 @@ def read_table(
     )
 
 
+@_collector_paused()
 def column_names(
     path: str | PathLike[str],
     *,
@@ -153,12 +168,36 @@ def _find(option: str, wanted: Names, names: list[str]) -> list[str]:
     return found
 
 
+def _columns(layout: Layout, dropped: list[str]) -> list[Column]:
+    cells, width = list(chain.from_iterable(layout.rows)), len(layout.names)
+    return [
+        Column(name, cells[j::width], layout.row_numbers) for j, name in enumerate(layout.names) if name not in dropped
+    ]
+
+
+def _without_total(layout: Layout, columns: list[Column]) -> Array:
+    """Take off a last row that sums up the rest, unless it could be chance. Return the numbers of the rows left."""
+    *numbers, last = layout.row_numbers
+    if summary := last_row_summary(columns):
+        lacks_label = any(is_blank(cell) and not is_blank(above) for above, cell in zip(*layout.rows[-2:], strict=True))
+        if lacks_label or (summary == "sum" and len(numbers) >= 10):
+            layout.left_out[last] = A_SUMMARY
+            for column in columns:
+                column.values = column.values[:-1]
+            return np.array(numbers)
+        layout.notes.append(
+            f"Row {last} equals the {summary} of the rows above. If it is not data, delete it from the file."
+        )
+    return np.array(layout.row_numbers)
+
+
 def _reasons(left_out: dict[str, str]) -> str:
     reasons = " ".join(f"Left out {name!r}: {why}." for name, why in list(left_out.items())[:10])
     return f"{reasons} To use a column anyway, name it in keep= or categories=."
 
 
-def _target(columns: list[Column], chosen: str | None, kept: list[str]) -> Column:
+def _target(columns: list[Column], chosen: str | None, kept: list[str], unnamed: set[str]) -> Column:
+    """The chosen column, or else the last. Only a margin, with or without jottings, is passed over."""
     for column in columns:
         if column.problem and column.name in (chosen, *kept):
             raise ValueError(
@@ -168,6 +207,12 @@ def _target(columns: list[Column], chosen: str | None, kept: list[str]) -> Colum
     usable = [column for column in columns if not column.problem and chosen in (None, column.name)]
     if not usable:
         raise ValueError(f"No column can be used. {_reasons({column.name: column.problem for column in columns})}")
+    last = next(column for column in reversed(columns) if not (column.problem and column.name in unnamed))
+    if chosen is None and last.problem:
+        raise ValueError(
+            f"The last column, {last.name!r}, was not taken as the target: {last.problem}. Name the target with "
+            f"target=. The usable columns are {some([repr(column.name) for column in usable], 100)}."
+        )
     return usable[-1]
 
 
