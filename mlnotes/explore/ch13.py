@@ -9,7 +9,7 @@ from sklearn.model_selection import train_test_split
 from .. import ClassModel, Table, least_squares, mse
 from ..inputs import Array
 from ..own_data import Study
-from ..own_data.candidates import error, fit_each
+from ..own_data.candidates import error, fit_each, true_class_probability
 from . import Explorer, Picture, Slider, panels, steps
 from .controls import number
 from .marks import data_points, moving_line, segments
@@ -256,7 +256,7 @@ def _confusion(study: Study) -> Picture:
     left.set_xlabel("predicted")
     left.set_ylabel(f"true {_own(problem.table.target_name, 12)}", **_as_written())
 
-    own = model.predict_proba(best.fit.inputs(problem.X[problem.test]))[np.arange(len(truth)), truth]
+    own = true_class_probability(model, best.fit.inputs(problem.X[problem.test]), problem.y[problem.test])
     parts, look = [own[truth == said], own[truth != said]], {"color": [BLUE, RED], "label": ["right", "wrong"]}
     right.hist(parts, np.linspace(0, 1, 11), stacked=True, hatch=["", "//"], edgecolor="white", **look)  # type: ignore
     right.set(xlabel="probability of true class", ylabel="test rows")

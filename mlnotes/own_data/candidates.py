@@ -91,9 +91,14 @@ def fit_each(candidate: Candidate, alphas: list[float], X: Array, y: Array) -> l
     return [Fit(scaler, candidate.degree, model) for model in models]
 
 
+def true_class_probability(model: ClassModel, inputs: Array, y: Array) -> Array:
+    """The probability that the model gives to each row's own class."""
+    return model.predict_proba(inputs)[np.arange(len(y)), np.searchsorted(model.classes, y)]
+
+
 def error(model: LinearModel, inputs: Array, y: Array) -> float:
     """The RMSE of a regression, or the log loss of a classifier."""
     if not isinstance(model, ClassModel):
         return mse(y, model.predict(inputs)) ** 0.5
-    own = model.predict_proba(inputs)[np.arange(len(y)), np.searchsorted(model.classes, y)]
+    own = true_class_probability(model, inputs, y)
     return float(-np.log(np.maximum(own, np.finfo(float).eps)).mean())  # the same floor as scikit-learn's

@@ -47,7 +47,7 @@ def scores(study: Study) -> Report:
         rows.append([name, alpha, spread, number(result.test_error, 4), value])
 
     says = [*study.notes, f"Trained on {len(problem.train):,} rows and tested on {len(problem.test):,}."]
-    close = [name for name, other in study.results.items() if other.cv_error <= best.cv_error + best.standard_error]
+    close = [name for name, other in study.results.items() if not best.clearly_beats(other)]
     if "baseline" in close:
         says.append("No model is clearly better than the baseline. On this evidence, none is worth using.")
     else:
@@ -87,7 +87,7 @@ def weights(study: Study) -> Report:
     ]
     if study.best.candidate.degree == 2:
         says.append("The degree 2 model scored better, but it has no single weight for each feature.")
-    if study.results["baseline"].cv_error <= result.cv_error + result.standard_error:
+    if not result.clearly_beats(study.results["baseline"]):
         says.append("This model is not clearly better than the baseline, so these weights may be noise.")
     if d > MAX_WEIGHTS:
         says.append(f"These are the strongest {MAX_WEIGHTS} of {d:,} features.")

@@ -34,6 +34,10 @@ class Result:
         """How far that mean might be off, going by the spread of the folds."""
         return float(self.fold_errors.std(ddof=1) / np.sqrt(len(self.fold_errors)))
 
+    def clearly_beats(self, other: "Result") -> bool:
+        """Is the other's cross-validation error higher by more than one standard error?"""
+        return other.cv_error > self.cv_error + self.standard_error
+
 
 @dataclass(eq=False, repr=False)
 class Study:

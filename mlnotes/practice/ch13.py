@@ -100,6 +100,8 @@ practice = Practice(
                 "That is the number of right answers. Divide it by the number of test rows.": (
                     lambda y_train, y_test: baseline_accuracy(y_train, y_test) * len(y_test)
                 ),
+                "That is a percentage. Return a share, from 0 to 1.": lambda *a: 100 * baseline_accuracy(*a),
+                "No test row ever matches. `argmax` gives a position: use it to pick the class.": (lambda *_: 0.0),
                 "That is the share of wrong answers. Accuracy is the share of right ones.": (
                     lambda *a: 1 - baseline_accuracy(*a)
                 ),
@@ -118,6 +120,9 @@ practice = Practice(
                 "The mean is taken over both sets, so the test rows leak into training. Use `x_train` alone.": (
                     lambda train, test: tuple(_fill(x, _recorded_mean(np.r_[train, test])) for x in (train, test))
                 ),
+                "The recorded values were replaced, and the gaps kept. Turn the condition round.": (
+                    lambda train, test: tuple(np.where(x == GAP, x, _recorded_mean(train)) for x in (train, test))
+                ),
                 "The gaps count as zeros in the mean. Divide by the number of recorded values.": (
                     lambda train, test: tuple(_fill(x, _fill(train, 0).mean()) for x in (train, test))
                 ),
@@ -132,6 +137,9 @@ practice = Practice(
                 _labels(rng, 3 + n // 5, ["car", "train", "walk"]),
             ),
             {
+                "Every category now has a column, so a new word no longer gets the reference's prediction.": (
+                    lambda labels, y, new: _predict(labels, y, new, *[np.unique(["", *labels])] * 2)
+                ),
                 "Now both lists of categories come from the new rows. The training rows decide the columns.": (
                     lambda labels, y, new: _predict(labels, y, new, np.unique(new), np.unique(new))
                 ),
