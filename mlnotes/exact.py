@@ -44,18 +44,19 @@ def ridge_weights(data: Summary, alpha: float, solver: str = "cholesky") -> Arra
 
 def _shortest(data: Summary) -> Array:
     """Least squares through the SVD, leaving out the directions that are only rounding error."""
-    size = np.hypot(data.scale, data.x_mean)  # rounding is relative to the values, not to their spread
-    U, s, Vt = np.linalg.svd(data.A * (data.scale / size), full_matrices=False)
+    w, varies = np.zeros(len(data.scale)), data.A.any(axis=0)  # a constant column keeps weight 0
+    A = (data.A * data.scale)[:, varies]
+    size = np.hypot(data.scale, data.x_mean)[varies]  # rounding is relative to the values, not to their spread
+    U, s, Vt = np.linalg.svd(A / size, full_matrices=False)
     real = s > 2e-15 * np.sqrt(len(size))
     if real.sum() == len(size) or not real.any():
         inverse = Vt[real].T / size[:, None]
     else:  # each real direction fixes one combination of the weights; the shortest w is a mix of those
-        combinations = Vt[real] * size * data.A.any(axis=0)
+        combinations = Vt[real] * size
         Q = row_space(combinations)
         inverse = Q @ np.linalg.inv(combinations @ Q)
-    w = np.zeros(len(size))
     for _ in range(3):  # solve, then solve again for what rounding left over
-        w += inverse @ ((data.z - data.A @ (data.scale * w)) @ U[:, real] / s[real])
+        w[varies] += inverse @ ((data.z - A @ w[varies]) @ U[:, real] / s[real])
     return w
 
 

@@ -19,10 +19,18 @@ def lapack() -> ModuleType:
     return lapack
 
 
+def cholesky(H: Array) -> Array | None:
+    """Upper triangular R with RᵀR = H, or None if H is not curved upwards in every direction."""
+    try:  # NumPy's, not SciPy's: each has its own pool of threads, and the two would fight over the cores
+        return np.linalg.cholesky(H).T
+    except np.linalg.LinAlgError:
+        return None
+
+
 def safe_cholesky(H: Array) -> Array | None:
-    """Upper triangular R with RᵀR = H, or None where too many digits would be lost."""
-    R, failed = lapack().dpotrf(H)
-    if failed or lapack().dtrcon(R / np.sqrt(H.diagonal()))[0] < 1 / MAX_CONDITION:
+    """`cholesky`, or None where too many digits would be lost."""
+    R = cholesky(H)
+    if R is None or not lapack().dtrcon(R / np.sqrt(H.diagonal()))[0] >= 1 / MAX_CONDITION:
         return None
     return R
 

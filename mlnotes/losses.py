@@ -25,12 +25,13 @@ def sigmoid(z: ArrayLike) -> Array:
 
 
 def _normalise(z: Array) -> tuple[Array, Array]:
-    """The probabilities exp(z) / Σ exp(z) and the log of that sum, for each row."""
-    top = z.max(axis=-1, keepdims=True)
-    p = np.exp(z - top)
+    """The probabilities exp(z) / Σ exp(z) for each row, and their logs."""
+    z = z - z.max(axis=-1, keepdims=True)
+    p = np.exp(z)
     total = p.sum(axis=-1, keepdims=True)
     p /= total
-    return p, top + np.log(total)
+    z -= np.log(total)
+    return p, z
 
 
 def class_probabilities(z: ArrayLike) -> Array:
@@ -56,8 +57,8 @@ def log_loss(z: Array, y: Array) -> tuple[float, Array]:
 
 def cross_entropy(z: Array, Y: Array) -> tuple[float, Array]:
     """The mean of −log p(true class) for one-hot Y, and the slopes P − Y."""
-    P, log_total = _normalise(z)
-    return float((Y * (log_total - z)).sum()) / len(Y), P - Y
+    P, log_P = _normalise(z)
+    return -float((Y * log_P).sum()) / len(Y), P - Y
 
 
 class Loss(NamedTuple):

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .active_set import Bowl, minimise
-from .factors import lapack, row_space, solve_factored
+from .factors import cholesky, row_space, solve_factored
 from .features import rough_centre
 from .inputs import Array
 from .losses import cross_entropy, log_loss, prepare
@@ -21,6 +21,7 @@ from .summary import BLOCK
 MAX_STEPS = 200
 MAX_PARAMETERS = 4000  # the Hessian then takes 128 MB
 TOLERANCE = 1e-14  # converged: a step promises less than this share of the objective
+ROUNDING = 1e-12  # a rise in the objective as small as this may be only noise
 DAMPING = 1e-13  # keeps the step finite along flat directions, such as duplicate columns
 
 
@@ -79,8 +80,6 @@ def _fit(X: Array, y: Array, classes: Array | None, l1: float, l2: float) -> Cla
     b = model.b - centre @ w
     if y.ndim == 2:  # adding the same to every class changes no probability, so pick the centred answer
         b -= b.mean()
-        if l1 == 0:
-            w -= w.mean(axis=1, keepdims=True)
     return ClassModel(w, b, classes)
 
 
@@ -113,9 +112,11 @@ def _curvature(Z: Array, p: Array, l2: Array) -> Curvature:
         else:
             weighted = np.einsum("nk,nd->nkd", shares, rows, order="C").reshape(len(rows), -1)
             H -= weighted.T.dot(weighted)
-            own = weighted.T.dot(rows)
-            for j in range(0, len(H), d):
-                H[j : j + d, j : j + d] += own[j : j + d]
+    if p.ndim == 2:  # p(1 − p) is the sum of p·p' over the other classes; p − p² would cancel to noise near 1
+        k = P.shape[1]
+        blocks, own = H.reshape(k, d, k, d), np.arange(k)
+        blocks[own, :, own] = 0
+        blocks[own, :, own] = -blocks.sum(axis=2)
     H /= len(Z)
     diagonal = H.ravel()[:: len(H) + 1]
     diagonal += l2
@@ -126,10 +127,9 @@ def _curvature(Z: Array, p: Array, l2: Array) -> Curvature:
     H /= scale[:, None]
     for damping in (DAMPING, 1e-10, 1e-7, 1e-4, 1e-1, len(H)):  # rounding can leave H just short of a bowl
         diagonal[:] = 1 + damping
-        R, failed = lapack().dpotrf(H)
-        if not failed:
-            break
-    return Curvature(R, scale)
+        if (R := cholesky(H)) is not None:
+            return Curvature(R, scale)
+    raise ConvergenceError("The Hessian overflowed. Standardise X.")
 
 
 def _lead(z: Array, y: Array) -> Array:
@@ -170,6 +170,8 @@ def _newton(Z: Array, y: Array, l1: Array, l2: Array) -> tuple[Array, Curvature 
             if fresh or curvature is None:
                 curvature = _curvature(Z, slopes + y, l2)
             step = curvature.step(theta, gradient, l1)
+            if y.ndim == 2 and not l1[-1]:  # at the optimum each feature's weights sum to zero: keep them so
+                step = (step.reshape(shape) - step.reshape(shape).mean(axis=0)).ravel()
             promise = -gradient.dot(step) - l1.dot(np.abs(theta + step) - np.abs(theta))
             if promise < last_promise / 20:
                 break
@@ -180,7 +182,7 @@ def _newton(Z: Array, y: Array, l1: Array, l2: Array) -> tuple[Array, Curvature 
             return theta + step, curvature
         for share in 0.5 ** np.arange(60):  # halve the step until it delivers some of its promise
             new_value, slopes, z = evaluate(theta + share * step)
-            if new_value <= value * (1 + 1e-13) - 1e-4 * share * promise:
+            if new_value <= value + ROUNDING - 1e-4 * share * promise:
                 break
         theta, value = theta + share * step, new_value
     raise ConvergenceError(

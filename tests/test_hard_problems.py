@@ -5,7 +5,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 import sympy as sp
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.datasets import load_breast_cancer, load_iris
@@ -53,6 +53,7 @@ mixes = st.sampled_from([0, 0.01, 0.5, 1])
 
 
 @given(problems, st.sampled_from([0, 1e-6, 1e-3, 0.1, 1, 30]), mixes)
+@example(awkward({"scales", "offset", "constant"}, 3944), 0, 0)
 def test_elastic_net_meets_its_optimality_conditions(problem, alpha, r):
     X, y = problem
     model = mlnotes.elastic_net(X, y, alpha, r)
@@ -63,6 +64,8 @@ def test_elastic_net_meets_its_optimality_conditions(problem, alpha, r):
 
 
 @given(problems, st.sampled_from([1e-4, 0.01, 1]), mixes, st.sampled_from([2, 3]))
+@example(awkward({"wide", "polynomial"}, 179), 1e-4, 0, 3)
+@example(awkward({"polynomial", "scales"}, 1395), 0.01, 0, 3)
 def test_classifiers_meet_their_optimality_conditions(problem, alpha, r, k):
     X, y = problem
     labels = np.argsort(np.argsort(y)) * k // len(y)

@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import ipywidgets
 import nbformat
@@ -21,7 +21,7 @@ from mlnotes.explore.live import LiveView
 from mlnotes.explore.style import DENSITY, WIDTH
 
 from ..browser import Lab, chromium, command, free_port, jupyterlab
-from ..chapters import CHAPTERS, METADATA, ROOT, run
+from ..chapters import CHAPTERS, METADATA, ROOT, run, run_cell, tags
 from .common import table
 
 TYPICAL = ["01_scalar_descent", "07_lasso", "09_logistic_regression"]  # the last explorer of each
@@ -35,13 +35,10 @@ KEY_TO_PICTURE = """async (output, key) => {
 }"""
 
 
-def redraw(explorer: Explorer, **values: Any) -> bytes:
-    """The whole figure laid out, drawn and encoded, as `interact` would have it.
-
-    `interact` would also build the figure and its artists anew, so this errs in its favour.
-    """
+def redraw(explorer: Explorer, layout: Literal["constrained", "none"] = "constrained", **values: Any) -> bytes:
+    """The whole figure laid out, drawn and encoded."""
     explorer.update(**explorer.start | values)
-    explorer.figure.set_layout_engine("constrained")
+    explorer.figure.set_layout_engine(layout)
     file = io.BytesIO()
     explorer.figure.savefig(file, format="png", dpi=100 * DENSITY)
     explorer.figure.set_layout_engine("none")
@@ -49,7 +46,7 @@ def redraw(explorer: Explorer, **values: Any) -> bytes:
 
 
 def kernel(rng: np.random.Generator) -> None:
-    """Kernel time per move of the main slider, each value visited once."""
+    """Kernel time per move of the main slider, each value visited once. The rival is spared making a new figure."""
     rows = []
     for chapter in CHAPTERS:
         for title, explorer in run(chapter).explorers().items():
@@ -82,12 +79,20 @@ def kernel(rng: np.random.Generator) -> None:
     )
 
 
-def with_interact(explorer: Explorer) -> None:
-    """Show the explorer's main slider the usual way."""
-    name, control = next(iter(explorer.controls.items()))
-    ipywidgets.interact(
-        lambda value: display(Image(redraw(explorer, **{name: value}), width=WIDTH)), value=control.widget()
-    )
+def last_explorer(chapter: str) -> Explorer:
+    """Run the cell of the chapter's last explorer again."""
+    cell = [cell for cell in run(chapter).cells if "explorer" in tags(cell)][-1]
+    return run_cell(cell.source, run(chapter).names)
+
+
+def with_interact(chapter: str) -> None:
+    """Show that explorer the usual way: a new figure for each value of its main slider."""
+    name, control = next(iter(last_explorer(chapter).controls.items()))
+
+    def draw(value: Any) -> None:
+        display(Image(redraw(last_explorer(chapter), layout="none", **{name: value}), width=WIDTH))  # laid out already
+
+    ipywidgets.interact(draw, value=control.widget())
 
 
 @contextmanager
@@ -126,12 +131,8 @@ def key_to_picture(output: Locator) -> float:
 
 def browser(_: np.random.Generator) -> None:
     """From a key press on the main slider to the painted picture, in JupyterLab."""
-    setup = (
-        f"import sys; sys.path.append({str(ROOT)!r})\n"
-        "from tools.benchmark.explorers import TYPICAL, run, with_interact\n"
-        "shown = [[*run(chapter).explorers().values()][-1] for chapter in TYPICAL]"
-    )
-    cells = [setup, *(code for i in range(len(TYPICAL)) for code in (f"shown[{i}]", f"with_interact(shown[{i}])"))]
+    setup = f"import sys; sys.path.append({str(ROOT)!r})\nfrom {__name__} import last_explorer, with_interact"
+    cells = [setup, *(f"{show}({chapter!r})" for chapter in TYPICAL for show in ("last_explorer", "with_interact"))]
     notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, cells)], metadata=METADATA)
     rows = [[f"{chapter[:2]} `{[*run(chapter).explorers()][-1]}`"] for chapter in TYPICAL]
     for delay in (0, 0.1):
