@@ -49,12 +49,13 @@ def _shortest(data: Summary) -> Array:
     size = np.hypot(data.scale, data.x_mean)[varies]  # rounding is relative to the values, not to their spread
     U, s, Vt = np.linalg.svd(A / size, full_matrices=False)
     real = s > 2e-15 * np.sqrt(len(size))
-    if real.sum() == len(size) or not real.any():
-        inverse = Vt[real].T / size[:, None]
-    else:  # each real direction fixes one combination of the weights; the shortest w is a mix of those
-        combinations = Vt[real] * size
-        Q = row_space(combinations)
-        inverse = Q @ np.linalg.inv(combinations @ Q)
+    if real.sum() == len(size):  # only one w is best
+        w[varies] = np.linalg.lstsq(data.A[:, varies], data.z, rcond=1e-16)[0] / data.scale[varies]
+        return w
+    # Each real direction fixes one combination of the weights; the shortest w is a mix of those.
+    combinations = Vt[real] * size
+    Q = row_space(combinations)
+    inverse = Q @ np.linalg.inv(combinations @ Q)
     for _ in range(3):  # solve, then solve again for what rounding left over
         w[varies] += inverse @ ((data.z - A @ w[varies]) @ U[:, real] / s[real])
     return w

@@ -11,11 +11,11 @@ from mlnotes.inputs import Array
 def seconds(*calls: Callable[[], object], budget: float = 0.5) -> list[float]:
     """The median time of each call. They take turns, so that a busy moment slows them all."""
     times: list[list[float]] = [[] for _ in calls]
-    end = time.perf_counter() + budget
-    while len(times[0]) < 3 or time.perf_counter() < end:
+    for _ in range(3):
         for call, record in zip(calls, times, strict=True):
-            for _ in range(1 if record and record[0] > 0.1 else 3):
-                start = time.perf_counter()
+            time.sleep(0.2)  # idle BLAS threads spin for a while, and would slow the next side
+            end = time.perf_counter() + budget / 3 / len(calls)
+            while (start := time.perf_counter()) < end:
                 call()
                 record.append(time.perf_counter() - start)
     return [float(np.median(record)) for record in times]
