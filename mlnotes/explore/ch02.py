@@ -8,16 +8,12 @@ from matplotlib.text import Text
 from .. import DescentFormula
 from ..inputs import Array, as_data
 from . import Explorer, Picture, Slider, log_steps, panels, steps
-from .controls import number
+from .controls import fixed, number
 from .marks import best_point, data_points, epochs_up_to, log_axis, loss_contours, moving_line, segments
 from .style import BLUE, GREEN, GREY, INK, ORANGE, PALE, PURPLE, RED, legend_below
 
 COLUMNS = ["ones", "distance", "stops", "load"]
 PARAMETERS = ["b", "w₁", "w₂", "w₃"]
-
-
-def _tenths(value: float) -> str:
-    return f"{value:z.1f}".replace("-", "−")
 
 
 def _cell(ax: Axes, across: float, down: float, text: str = "", color: str = INK, moving: bool = False) -> Text:
@@ -56,7 +52,7 @@ def five_trips(X: Array, y: Array, theta: Array) -> Explorer:
     for (i, j), value in np.ndenumerate(X):
         _cell(ax, j, i, f"{value:g}", BLUE)
     for i, value in enumerate(y):
-        _cell(ax, 5.7, i, _tenths(value), BLUE)
+        _cell(ax, 5.7, i, fixed(value), BLUE)
     for across, name in [(4.5, "ŷ = Xθ"), (5.7, "y"), (6.9, "e = ŷ − y")]:
         _cell(ax, across, -0.95, name)
         _box(ax, across, 0, 1, 5, GREY)
@@ -83,14 +79,14 @@ def five_trips(X: Array, y: Array, theta: Array) -> Explorer:
         y_hat = X @ point
         e = y_hat - y
         gradient = 2 / len(y) * X.T @ e
-        for cell, text in zip(cells, [f"{b:g}", f"{w2:g}", *map(_tenths, [*y_hat, *e, *gradient])], strict=True):
+        for cell, text in zip(cells, [f"{b:g}", f"{w2:g}", *map(fixed, [*y_hat, *e, *gradient])], strict=True):
             cell.set_text(text)
         bars.set_data(*segments(zero, rows, zero + e / 16, rows))
         along = " + ".join(f"{x:g} × {value:g}" for x, value in zip(X[0], point, strict=True))
-        down = " + ".join(f"{x:g} × ({_tenths(value)})" for x, value in zip(X[:, 2], e, strict=True))
+        down = " + ".join(f"{x:g} × ({fixed(value)})" for x, value in zip(X[:, 2], e, strict=True))
         return (
-            f"Along the first row: {along} = {_tenths(y_hat[0])}\n"
-            f"Down the stops column: (2/5) × [ {down} ] = {_tenths(gradient[2])}"
+            f"Along the first row: {along} = {fixed(y_hat[0])}\n"
+            f"Down the stops column: (2/5) × [ {down} ] = {fixed(gradient[2])}"
         )
 
     return Explorer(

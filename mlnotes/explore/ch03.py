@@ -7,13 +7,9 @@ import numpy as np
 from .. import DescentFormula, design_matrix, r2_score
 from ..inputs import Array, as_data
 from . import Explorer, Picture, Slider, log_steps, panels, steps
-from .controls import number
-from .marks import data_points, epochs_up_to, log_axis, moving_line, segments
+from .controls import fixed, number
+from .marks import data_points, epochs_up_to, log_axis, moving_line, segments, weight_bars
 from .style import BLUE, GREEN, GREY, INK, PALE, RED, legend_below
-
-
-def _fixed(value: float, digits: int) -> str:
-    return f"{value:z,.{digits}f}".replace("-", "−")
 
 
 def patients(X: Array, y: Array, names: Sequence[str]) -> Picture:
@@ -63,7 +59,7 @@ def training(X_train: Array, y_train: Array, X_test: Array, y_test: Array) -> Ex
         r2_now.set(data=([max(epoch, 1)], [max(scores[-1], lowest_r2)]), marker="v" if scores[-1] < lowest_r2 else "o")
         above, below = y_hat[-1].min() > span[1], y_hat[-1].max() < span[0]
         dots.set(data=(y_test, np.clip(y_hat[-1], *span)), marker="^" if above else "v" if below else "o")
-        state = f"training MSE = {losses[-1]:,.0f}, test R² = {_fixed(scores[-1], 5)}"
+        state = f"training MSE = {losses[-1]:,.0f}, test R² = {fixed(scores[-1], 5)}"
         state = f"Epoch {epoch:,}: {state if losses[-1] < 1e9 else 'far off the chart'}."
         if lr > formula.max_stable_lr:
             return f"{state}\nDiverging: the largest stable lr is {number(formula.max_stable_lr, 5)}."
@@ -112,7 +108,7 @@ def two_sums(X: Array, y: Array, w: Array, b: float) -> Explorer:
         model.set_data(place, y_hat)
         bar.set_height(left_over / 1000)
         story = f"removes {score:.0%} of the mean's squared error" if score >= 0 else "does worse than the mean"
-        return f"R² = 1 − {left_over:,.0f} / {total:,.0f} = {_fixed(score, 3)}\nThe model {story}."
+        return f"R² = 1 − {left_over:,.0f} / {total:,.0f} = {fixed(score, 3)}\nThe model {story}."
 
     return Explorer(
         figure,
@@ -137,11 +133,6 @@ def splits(scores: Sequence[float], ours: float) -> Picture:
 def weights(w: Array, best: Array, names: Sequence[str]) -> Picture:
     """Where descent has brought each weight, beside where it should be."""
     figure, (ax,) = panels(height=310)
-    place = np.arange(len(w))
-    ax.bar(place - 0.2, w, 0.38, color=RED, label="descent")
-    ax.bar(place + 0.2, best, 0.38, color="white", edgecolor=GREEN, hatch="////", label="exact")
-    ax.axhline(0, color=INK, linewidth=0.8)
-    ax.set_xticks(place, names)
-    ax.set(ylabel="weight")
+    weight_bars(ax, w, best, names, ("descent", "exact"))
     legend_below(figure)
     return Picture(figure, "Descent is close on the first four weights, but far off on those of s1 to s5.")

@@ -6,8 +6,8 @@ from matplotlib.axes import Axes
 from .. import DescentFormula, Standardizer, design_matrix, least_squares
 from ..inputs import Array, as_data
 from . import Explorer, Picture, Slider, log_steps, panels, steps
-from .controls import number
-from .marks import best_point, data_points, log_axis, loss_contours, moving_line, segments
+from .controls import fixed, number
+from .marks import best_point, data_points, log_axis, loss_contours, moving_line, segments, weight_bars
 from .style import BLUE, GREEN, GREY, INK, ORANGE, PALE, PURPLE, RED, legend_below
 
 TURN = np.linspace(0, 2 * np.pi, 97)
@@ -22,8 +22,7 @@ def _arrow(tail: Array, tip: Array, barb: float) -> Array:
 
 
 def _pair(vector: Array) -> str:
-    first, second = np.round(vector, 2) + 0.0
-    return f"({first:.2f}, {second:.2f})".replace("-", "−")
+    return f"({fixed(vector[0], 2)}, {fixed(vector[1], 2)})"
 
 
 def _gap_map(ax: Axes, reach: float) -> None:
@@ -41,12 +40,7 @@ def _valley(ax: Axes, formula: DescentFormula, reach: float) -> None:
 def unfinished(walked: Array, best: Array, names: list[str]) -> Picture:
     """The weights that descent reached, beside the best ones."""
     figure, (ax,) = panels(height=320)
-    places = np.arange(len(names))
-    ax.bar(places - 0.2, walked, 0.4, color=RED, label="after 200,000 epochs")
-    ax.bar(places + 0.2, best, 0.4, color="white", edgecolor=GREEN, hatch="///", label="at the lowest MSE")
-    ax.axhline(0, color=GREY, linewidth=0.8)
-    ax.set_xticks(places, names)
-    ax.set(xlabel="feature", ylabel="weight")
+    weight_bars(ax, walked, best, names, ("after 200,000 epochs", "at the lowest MSE"))
     legend_below(figure)
     return Picture(figure, "Two bars for each weight. Some pairs match, but s1, s2 and s3 are far from their best.")
 

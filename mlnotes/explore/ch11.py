@@ -12,7 +12,7 @@ from sklearn.metrics import confusion_matrix
 from .. import ClassModel, Standardizer, class_probabilities, least_squares, loss_and_gradients, softmax
 from ..inputs import Array
 from . import Explorer, Picture, Slider, log_steps, panels, steps
-from .controls import number
+from .controls import fixed, number
 from .marks import moving_line, segments
 from .style import BLUE, GREY, INK, ORANGE, PALE, PURPLE, RED, legend_below
 
@@ -22,7 +22,7 @@ SIDE = 8  # pixels along the edge of a digit
 
 
 def _listed(values: Array, decimals: int = 2) -> str:
-    return ", ".join(f"{value:z.{decimals}f}" for value in values).replace("-", "−")
+    return ", ".join(fixed(value, decimals) for value in values)
 
 
 def _draw_flowers(ax: Axes, petals: Array, y: Array) -> None:

@@ -18,6 +18,11 @@ def number(value: float, digits: int = 3) -> str:
     return text.replace("-", "−")
 
 
+def fixed(value: float, decimals: int = 1) -> str:
+    """A number with this many decimals, a true minus sign, and never −0."""
+    return f"{value:z,.{decimals}f}".replace("-", "−")
+
+
 def steps(low: float, high: float, step: float) -> list[float]:
     """Evenly spaced values, both ends included."""
     return [round(low + i * step, 10) for i in range(round((high - low) / step) + 1)]

@@ -1,6 +1,6 @@
 """Marks that several chapters draw."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from ..inputs import Array
 from .controls import number
-from .style import BLUE, GREEN, PALE
+from .style import BLUE, GREEN, GREY, PALE, RED
 
 
 def moving_line(ax: Axes, style: str = "-", **options: Any) -> Line2D:
@@ -29,6 +29,16 @@ def data_points(ax: Axes, x: ArrayLike, y: ArrayLike, **options: Any) -> Line2D:
 def best_point(ax: Axes, x: ArrayLike, y: ArrayLike, **options: Any) -> Line2D:
     """A star on the optimum."""
     return ax.plot(x, y, "*", **{"color": GREEN, "markersize": 16, **options})[0]
+
+
+def weight_bars(ax: Axes, found: Array, best: Array, names: Sequence[str], labels: tuple[str, str]) -> None:
+    """Two bars for each feature: the weight that was found, beside the best one."""
+    places = np.arange(len(names))
+    ax.bar(places - 0.2, found, 0.4, color=RED, label=labels[0])
+    ax.bar(places + 0.2, best, 0.4, color="white", edgecolor=GREEN, hatch="///", label=labels[1])
+    ax.axhline(0, color=GREY, linewidth=0.8)
+    ax.set_xticks(places, names)
+    ax.set(xlabel="feature", ylabel="weight")
 
 
 def segments(x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike) -> tuple[Array, Array]:
