@@ -16,5 +16,6 @@ def pytest_collection_modifyitems(items):
         runs_a_lesson = item.path.suffix == ".ipynb" or (chapter and item.path.name != "test_chapters.py")
         if runs_a_lesson or "page" in getattr(item, "fixturenames", ()):
             item.add_marker("slow")
-        # One process takes all of a notebook's cells, all that share a run of a chapter, or else a whole file.
-        item.add_marker(pytest.mark.xdist_group(chapter or item.path.stem))
+        # One process takes all that share the site's build, or a run of a chapter, or else a whole file.
+        site = "site" in getattr(item, "fixturenames", ()) and "site"
+        item.add_marker(pytest.mark.xdist_group(site or chapter or item.path.stem))

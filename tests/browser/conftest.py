@@ -1,7 +1,13 @@
+import os
+import shutil
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
 from tools.browser import jupyterlab
+from tools.chapters import CHAPTERS
+from tools.site import build_site
 
 expect.set_options(timeout=60_000)
 
@@ -21,3 +27,15 @@ def lab(page, server):
     server.stop_kernels()
     for path, content in notebooks.items():
         path.write_bytes(content)
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """The web edition, built once. MLNOTES_SITE names a folder that is built already, to save the wait."""
+    if built := os.environ.get("MLNOTES_SITE"):
+        return Path(built).resolve()
+    if not shutil.which("npm"):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("npm is not on PATH, and the site needs MathJax")
+    folder = tmp_path_factory.mktemp("site")
+    build_site(folder, CHAPTERS)
+    return folder

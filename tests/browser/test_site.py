@@ -1,25 +1,13 @@
 """The web edition, opened from disk with no kernel."""
 
-import os
 import re
-import shutil
 
 import pytest
 from playwright.sync_api import expect
 
 from tools.chapters import CHAPTERS
-from tools.site import build_site
 
 pytestmark = pytest.mark.slow
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    if not shutil.which("npm"):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("npm is not on PATH, and the site needs MathJax")
-    folder = tmp_path_factory.mktemp("site")
-    build_site(folder, CHAPTERS)
-    return folder
 
 
 def test_the_site_is_small_and_has_the_reference(site):
