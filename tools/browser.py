@@ -21,6 +21,9 @@ from playwright.sync_api import Locator, Page, sync_playwright
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 NOTEBOOK = "window.jupyterapp.shell.currentWidget"
 SLIDERS = ":is(input[type=range], [role=slider])"  # whatever in an explorer takes the arrow keys
+# nbgrader is among the developer tools, and brings Notebook. Their extensions are off, since a student has neither.
+NBGRADER = ("formgrader", "validate_assignment", "assignment_list", "course_list")
+NOT_A_STUDENTS = {"notebook": False} | {f"nbgrader.server_extensions.{name}": False for name in NBGRADER}
 
 
 def free_port() -> int:
@@ -61,7 +64,10 @@ def jupyterlab(folder: Path, port: int | None = None) -> Iterator[Lab]:
     """Run the `mlnotes` command on a folder, with Jupyter settings of its own."""
     with tempfile.TemporaryDirectory() as scratch:
         home = Path(scratch)
-        (home / "jupyter_lab_config.json").write_text(json.dumps({"LabApp": {"expose_app_in_browser": True}}))
+        config = {"LabApp": {"expose_app_in_browser": True}, "ServerApp": {"jpserver_extensions": NOT_A_STUDENTS}}
+        (home / "jupyter_lab_config.json").write_text(json.dumps(config))
+        (home / "labconfig").mkdir()
+        (home / "labconfig/page_config.json").write_text('{"disabledExtensions": {"@jupyter/nbgrader": true}}')
         settings = home / "lab/user-settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings"
         settings.parent.mkdir(parents=True)
         settings.write_text(json.dumps({"fetchNews": "false", "checkForUpdates": False}))
