@@ -87,8 +87,8 @@ def gradient_descent(
     run = Run(objective, theta, epochs, batch_size, schedule, seed, record_steps)  # deals the rows; keeps the record
 
     with np.errstate(over="ignore", invalid="ignore"):
-        for rows, rate in run.steps(lr):
-            moved = theta - rate * objective.gradient(theta, rows)
+        for rows, rate in run.steps(lr, momentum):
+            moved = theta - np.dot(rate, objective.gradient(theta, rows))
             if momentum:
                 moved += momentum * (theta - previous)
             if alpha * r:

@@ -52,6 +52,15 @@ def test_it_reaches_the_exact_optimum_of_every_loss(alpha, r, momentum):
         assert_allclose(run.predict(data[0]), exact.predict(data[0]), atol=1e-6)
 
 
+@pytest.mark.parametrize(("lr", "alpha"), [(1e-9, 0), (1e-5, 0.5), (0.9999 * LIMIT, 0), (1.0005 * LIMIT, 0), (1e9, 0)])
+def test_a_long_run_leaps_to_where_single_steps_lead(lr, alpha):
+    options = {"lr": lr, "epochs": 20_003, "alpha": alpha, "start": np.ones(6), "warn": False}
+    leaps, steps = gradient_descent(X, y, **options), gradient_descent(X, y, schedule=lambda t: 1, **options)
+    assert_array_equal(leaps.epochs, steps.epochs)
+    assert_allclose(leaps.path, steps.path, rtol=1e-9, atol=1e-9)
+    assert leaps.status == steps.status
+
+
 def test_a_flat_loss_is_not_convergence():
     x = np.linspace(25, 70, 50)
     run = gradient_descent(x, 1.3 * x + 8, 0.0001, 1000)

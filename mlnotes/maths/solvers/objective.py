@@ -41,6 +41,11 @@ class Objective:
         if self.classes is None and self.shape[0] < min(len(self.X), steps):
             self._line = self.hessian_bound(), self.gradient(np.zeros(self.shape))
 
+    @property
+    def is_straight(self) -> bool:
+        """Whether `gradient` is Hθ plus a constant, and is all that moves θ."""
+        return self._line is not None and not self.l1.any()
+
     def hessian_bound(self) -> Array:
         """H for the MSE; for the other losses, a matrix that the Hessian never exceeds."""
         decay = self.l2.reshape(len(self.l2), -1)[:, 0]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from functools import cache
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from .objective import Objective
 
 MAX_RECORDS = 10_000
 MAX_RECORDED_NUMBERS = 2_000_000
+MAX_LEAPING_PARAMETERS = 200  # with more, finding the matrix for a leap can cost more than it saves
 BLOW_UP = 1e12  # stop once the objective is this many times its starting value
 
 
@@ -41,8 +43,14 @@ class Run:
         self.ceiling = BLOW_UP * max(self.records[0][1], objective(np.zeros_like(start)))
         self.blew_up, self.rate = False, 0.0
 
-    def steps(self, lr: float) -> Iterator[tuple[Array | slice, float]]:
-        """The rows and the rate for each step. Each epoch deals out a new shuffle."""
+    def steps(self, lr: float, momentum: float) -> Iterator[tuple[Array | slice, Array | float]]:
+        """The rows and the rate for each step."""
+        plain = self.objective.is_straight and not self.schedule and not momentum
+        worthwhile = self.every > 1 and self.objective.shape[0] <= MAX_LEAPING_PARAMETERS
+        return self._leaps(lr) if plain and worthwhile else self._single_steps(lr)
+
+    def _single_steps(self, lr: float) -> Iterator[tuple[Array | slice, float]]:
+        """Each epoch deals out a new shuffle."""
         n, size, rng = len(self.objective.X), self.batch_size, np.random.default_rng(self.seed)
         batches: list[Array | slice] = [slice(None)]
         for epoch in range(self.epochs):
@@ -54,6 +62,26 @@ class Run:
                 if self.blew_up:
                     return
                 yield rows, self.rate
+
+    def _leaps(self, lr: float) -> Iterator[tuple[slice, Array]]:
+        """All the steps from one record to the next, as one step whose rate is a matrix.
+
+        A step multiplies the MSE's gradient by M = I − lr·H, so k steps move θ by lr (I + M + … + Mᵏ⁻¹) times
+        the first gradient.
+        """
+        H, self.rate = self.objective.hessian_bound(), lr
+
+        @cache
+        def rate(k: int) -> Array:
+            total = np.zeros_like(H)
+            for _ in range(k):
+                total += lr * (np.eye(len(H)) - H @ total)
+            return total
+
+        while self.step < self.last_step and not self.blew_up:
+            k = min(self.every, self.last_step - self.step)
+            self.step += k - 1  # `record` counts the last of them
+            yield slice(None), rate(k)
 
     def record(self, theta: Array) -> None:
         """Count a step, and keep its θ if a record is due."""
