@@ -4,11 +4,13 @@ import argparse
 
 import numpy as np
 
-from .course import chapters, others, scaling
+from .course import others, scaling
 from .explorers import browser, kernel
 from .fits import fits, statistics
+from .run_all import chapters
+from .study import study
 
-PARTS = {part.__name__: part for part in (kernel, browser, fits, statistics, others, scaling, chapters)}
+PARTS = {part.__name__: part for part in (kernel, browser, fits, statistics, study, others, scaling, chapters)}
 
 parser = argparse.ArgumentParser(prog="python -m tools.benchmark")
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all by default")

@@ -1,19 +1,15 @@
-"""What a student waits for: long descents, the import, Run All, grid searches and reading a table."""
+"""What a student waits for: long descents, the import, grid searches and reading a table."""
 
-import os
 import subprocess
 import sys
 import tempfile
-import time
 import tracemalloc
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-import nbformat
 import numpy as np
 import pandas as pd
-from nbclient import NotebookClient
 from sklearn.datasets import load_diabetes
 from sklearn.linear_model import ElasticNet, LogisticRegression
 from sklearn.model_selection import GridSearchCV
@@ -23,11 +19,8 @@ from sklearn.preprocessing import StandardScaler
 import mlnotes
 from mlnotes.estimators import Classifier, Regressor
 
-from ..chapters import CHAPTERS, read_source
 from .common import make_data, seconds, table
 from .fits import FITS, contest
-
-PEAK_MEMORY = "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
 
 
 def _pairs(rng: np.random.Generator, folder: Path) -> Iterator[tuple[str, str, Callable, Callable]]:
@@ -114,18 +107,3 @@ def scaling(rng: np.random.Generator) -> None:
             short, long = seconds(small, large)
             rows.append([f"`{name}`", f"{long / short:.1f}", f"{_peak_bytes(large) / _peak_bytes(small):.1f}"])
     table(["Ten times the rows", "Time grows by", "Memory grows by"], rows)
-
-
-def chapters(_: np.random.Generator) -> None:
-    """Run All in a new kernel held to one core, its start included. Linux only."""
-    cores, rows = os.sched_getaffinity(0), []
-    os.sched_setaffinity(0, {min(cores)})
-    for chapter in CHAPTERS:
-        notebook = read_source(chapter)
-        notebook.cells.append(nbformat.v4.new_code_cell(PEAK_MEMORY))
-        start = time.perf_counter()
-        NotebookClient(notebook, store_widget_state=False, shutdown_kernel="immediate").execute()
-        rows.append((f"{time.perf_counter() - start:.1f}", int(notebook.cells[-1].outputs[0].text) // 1000))
-    os.sched_setaffinity(0, cores)
-    times, memory = zip(*rows, strict=True)
-    table(["Chapter", *(chapter[:2] for chapter in CHAPTERS)], [["Seconds", *times], ["Peak MB", *memory]])
