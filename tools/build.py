@@ -1,6 +1,7 @@
 """Build the notebooks from their sources: `python -m tools.build [CHAPTER ...]`."""
 
 import sys
+from base64 import b64decode, b64encode
 
 import nbformat
 from nbclient import NotebookClient
@@ -10,6 +11,7 @@ from mlnotes.course.editions import Stamp, parse, publish, read_stamp, serialise
 from mlnotes.course.server import keep_pictures_only
 
 from .chapters import METADATA, NOTEBOOKS, read_source, select
+from .palette import in_256_colours
 
 
 def build(name: str) -> str:
@@ -18,6 +20,9 @@ def build(name: str) -> str:
     NotebookClient(notebook, record_timing=False, store_widget_state=False, coalesce_streams=True).execute()
     notebook.metadata = nbformat.from_dict(METADATA)
     keep_pictures_only(notebook)
+    for data in (output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", [])):
+        if "image/png" in data:
+            data["image/png"] = b64encode(in_256_colours(b64decode(data["image/png"]))).decode()
     return stamped(name, parse(nbformat.writes(notebook).encode())).decode()
 
 

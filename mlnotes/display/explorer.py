@@ -11,10 +11,11 @@ from functools import partial
 from typing import Any
 
 from matplotlib.artist import Artist
+from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.figure import Figure
 from matplotlib.font_manager import findfont
-from PIL import ImageDraw, ImageFont, ImageOps
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from .controls import Control
 from .live import Frame, LiveView
@@ -63,6 +64,18 @@ class Explorer:
         if self.figure.stale or before != [ax.get_children() for ax in self.figure.axes]:
             self.layered, self.moving = False, self._animated()
 
+    def _draw_still(self, renderer: RendererBase) -> None:
+        with self._moving_artists(visible=False):
+            self.figure.draw(renderer)
+
+    def _draw_moving(self, renderer: RendererBase) -> None:
+        if self.layered:
+            for artist in self.moving:
+                artist.draw(renderer)
+        else:
+            with self._moving_artists(animated=False):
+                self.figure.draw(renderer)
+
     @styled
     def render(self, **values: Any) -> bytes:
         """The moving layer as SVG, and its sentence in `readout`. Controls left out are at their start."""
@@ -70,12 +83,7 @@ class Explorer:
         text = io.StringIO()
         width, height = self.figure.bbox.size
         renderer = RendererSVG(width, height, text, metadata=NO_METADATA)
-        if self.layered:
-            for artist in self.moving:
-                artist.draw(renderer)
-        else:
-            with self._moving_artists(animated=False):
-                self.figure.draw(renderer)
+        self._draw_moving(renderer)
         renderer.finalize()
         return text.getvalue().encode()
 
@@ -84,19 +92,20 @@ class Explorer:
         """What view.js shows for one setting."""
         return {"svg": self.render(**values).decode(), "readout": self.readout}
 
-    @styled
     def background(self) -> bytes:
         """The layer that never moves, as PNG."""
-        with self._moving_artists(visible=False):
-            return png(rasterise(self.figure))
+        return png(*rasterise(self.figure, self._draw_still))
 
-    @styled
     def picture(self, **values: Any) -> bytes:
         """Both layers as one PNG, over a line that gives the settings: what shows without a kernel."""
-        values = self.start | values
+        return png(self._images(self.start | values)[1])
+
+    @styled
+    def _images(self, values: dict[str, Any]) -> tuple[Image.Image, Image.Image]:
+        """The background and the picture, from one drawing."""
         self.move(**values)
-        with self._moving_artists(animated=False):
-            image = ImageOps.expand(rasterise(self.figure), (0, 0, 0, 24 * DENSITY), "white")
+        background, both = rasterise(self.figure, self._draw_still, self._draw_moving)
+        image = ImageOps.expand(both, (0, 0, 0, 24 * DENSITY), "white")
         settings = ", ".join(f"{c.label} = {c.text(values[name])}" for name, c in self.controls.items())
         ImageDraw.Draw(image).text(
             (8 * DENSITY, image.height - 20 * DENSITY),
@@ -104,7 +113,7 @@ class Explorer:
             fill=GREY,
             font=ImageFont.truetype(findfont("DejaVu Sans"), 13 * DENSITY),
         )
-        return png(image)
+        return background, image
 
     @contextmanager
     def _moving_artists(self, **properties: bool) -> Iterator[None]:
@@ -119,7 +128,8 @@ class Explorer:
                 artist.set(**old)
 
     def _ipython_display_(self) -> None:
-        data, metadata = image_output(self.picture(), self.alt)
-        view = LiveView(self.controls, self.frame, self.background(), self.alt)
+        background, picture = map(png, self._images(self.start))
+        data, metadata = image_output(picture, self.alt)
+        view = LiveView(self.controls, self.frame, background, self.alt)
         close_on_rerun("explorer", view.close, partial(forget_result, self))
         display_widget(view, "explorer", data, metadata)

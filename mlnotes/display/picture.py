@@ -1,12 +1,13 @@
-"""Figures as PNG images, small enough to store in a notebook."""
+"""Figures as PNG images."""
 
 import io
+from collections.abc import Callable
 from html import escape
 from typing import Any
 
-import numpy as np
 from IPython.display import display
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.figure import Figure
 from PIL import Image
@@ -17,38 +18,37 @@ from .style import DENSITY, GREY, WIDTH, styled
 @styled
 def fix_layout(figure: Figure) -> None:
     """Lay the figure out once; doing so again at every draw would double the cost."""
-    figure.draw_without_rendering()
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
     figure.set_layout_engine("none")
+    # Panels of a fixed shape, and then their insets, would otherwise settle only when they are drawn.
+    for ax in reversed(figure.findobj(Axes)):
+        locate = ax.get_axes_locator()
+        ax.apply_aspect(locate(ax, None) if locate else None)
 
 
 @styled
-def rasterise(figure: Figure) -> Image.Image:
-    """The figure's pixels, without its animated artists."""
+def rasterise(figure: Figure, *layers: Callable[[RendererBase], None]) -> list[Image.Image]:
+    """Draw the layers of a figure one over another, and keep the pixels after each."""
     dpi, places = figure.dpi, {ax: ax.get_position() for ax in figure.findobj(Axes)}
     figure.set_dpi(100 * DENSITY)
     try:
         width, height = (round(side) for side in figure.bbox.size)
-        renderer = RendererAgg(width, height, figure.dpi)
-        figure.draw(renderer)
+        renderer, images = RendererAgg(width, height, figure.dpi), []
+        for draw in layers:
+            draw(renderer)
+            images.append(Image.frombytes("RGB", (width, height), renderer.buffer_rgba(), "raw", "RGBX"))
     finally:
         figure.set_dpi(dpi)
         for ax, place in places.items():  # a fixed aspect rounds differently at each dpi, which would change the SVG
             ax.set_position(place, which="active")
-    return Image.frombuffer("RGBA", (width, height), renderer.buffer_rgba()).convert("RGB")
+    return images
 
 
 def png(image: Image.Image) -> bytes:
-    """A 256-colour PNG, about a third the size of a full-colour one."""
-    reduced = image.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
-    # Give each palette entry the commonest true colour under it, or pale fills would change tint.
-    true, entry = np.asarray(image)[::5, ::5].reshape(-1, 3), np.asarray(reduced)[::5, ::5].ravel()
-    _, first, count = np.unique(true @ [65536, 256, 1], return_index=True, return_counts=True)
-    palette = np.array(reduced.getpalette(), dtype=np.uint8).reshape(-1, 3)
-    for pixel in first[np.argsort(count, kind="stable")[-32:]]:
-        palette[entry[pixel]] = true[pixel]
-    reduced.putpalette(palette.tobytes())
+    """The image as a PNG. A reader is waiting, so it is packed quickly and not tightly."""
     file = io.BytesIO()
-    reduced.save(file, "png")
+    image.save(file, "png", compress_level=2)
     return file.getvalue()
 
 
@@ -66,7 +66,7 @@ class Picture:
 
     def picture(self) -> bytes:
         """The figure as a PNG."""
-        return png(rasterise(self.figure))
+        return png(*rasterise(self.figure, self.figure.draw))
 
     def _ipython_display_(self) -> None:
         data, metadata = image_output(self.picture(), self.alt)

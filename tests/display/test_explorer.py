@@ -117,3 +117,16 @@ def test_slider_values():
 )
 def test_number(value, text):
     assert number(value) == text
+
+
+@pytest.mark.parametrize("kind", ["fixed shape", "inset", "3-D"])
+def test_a_frame_is_the_same_before_the_figure_has_been_drawn(kind):
+    figure, (ax,) = panels(subplot_kw={"projection": "3d"} if kind == "3-D" else {"aspect": "equal"})
+    ax = ax.inset_axes((0.5, 0.5, 0.4, 0.4)) if kind == "inset" else ax
+    (line,) = ax.plot([0, 1], [0, 2], animated=True)
+    explorer = Explorer(figure, lambda width: line.set_linewidth(width), "A line.", width=Slider("width", [1, 2], 1))
+    first = explorer.render()
+    explorer.picture()
+    assert explorer.render() == first
+    figure.draw_without_rendering()
+    assert explorer.render() == first
