@@ -29,7 +29,7 @@ from importlib import import_module
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from sklearn.datasets import load_diabetes, load_iris, load_wine
 
 from mlnotes.explore import Explorer, Picture, ch02, ch06, ch07, ch08, ch09, ch11
@@ -173,7 +173,7 @@ def shortfalls(own, other):
 @pytest.fixture(autouse=True)
 def no_layout(monkeypatch):
     """Laying a figure out is most of its cost, and moves nothing within its axes."""
-    monkeypatch.setattr(Figure, "draw_without_rendering", lambda figure: None)
+    monkeypatch.setattr(ConstrainedLayoutEngine, "execute", lambda engine, figure: None)
 
 
 @pytest.mark.slow
