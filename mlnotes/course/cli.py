@@ -35,6 +35,13 @@ def chapter(text: str) -> str:
     raise argparse.ArgumentTypeError(f"There is no chapter {text}. The chapters are {' '.join(chapters())}.")
 
 
+def assignment_name(text: str) -> str:
+    """A name that is safe as a folder, in nbgrader's patterns and in its CSV file."""
+    if not re.fullmatch(r"\w[\w-]{0,79}", text):
+        raise argparse.ArgumentTypeError("Use up to 80 letters, digits, hyphens and underscores, as in week-3.")
+    return text
+
+
 def parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
     """The command line's grammar, and that of each command."""
     top = argparse.ArgumentParser(
@@ -54,6 +61,10 @@ def parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParse
     copy.add_argument("--notes", action="store_true", help="put in the speaker notes")
     update = commands.add_parser("update", parents=[home], help="get the newest edition, and keep your work")
     update.add_argument("--notes", action="store_true", help="put in the speaker notes, except in worksheets")
+    assign = commands.add_parser("assign", help="write chapters' exercises and problems as homework for nbgrader")
+    assign.add_argument("chapters", nargs="+", type=chapter, metavar="CHAPTER", help="such as 05 06")
+    assign.add_argument("--to", required=True, metavar="FOLDER", help="your nbgrader course folder, new or not")
+    assign.add_argument("--name", type=assignment_name, help="the assignment's name; default: such as homework-05-06")
     commands.add_parser("link", help="print the Binder link and badge for this clone's git remote")
     commands.add_parser("help", help="show this, or the options of one command").add_argument(
         "topic", nargs="?", choices=commands.choices, metavar="COMMAND"
@@ -178,6 +189,19 @@ def update(folder: Folder, notes: bool) -> None:
         print("Your notebooks are the newest edition that this mlnotes has.")
 
 
+def assign(folder: Path, picked: list[str], name: str | None) -> None:
+    """Write an assignment, and say what comes next."""
+    from . import assignment  # it loads the checker, which no other command has to wait for
+
+    picked = sorted(set(picked))
+    name = name or "-".join(["homework", *picked])
+    for path, notebook in assignment.write(folder, name, picked).items():
+        print(f"Wrote {path} ({assignment.worth(notebook['cells'])} points)")
+    print(f"These hold the hidden tests, so do not hand them out. For the students' version, run this in {folder}:")
+    print(f"    nbgrader generate_assignment {name}")
+    print("docs/homework.md, in the course's repository, says how to install nbgrader and mark the work.")
+
+
 def prepend(variable: str, folder: Path) -> None:
     """Put a folder first on a search path."""
     os.environ[variable] = os.pathsep.join(filter(None, [str(folder), os.environ.get(variable)]))
@@ -226,6 +250,8 @@ def main(argv: list[str] | None = None) -> None:
             commands.get(options.topic, top).print_help()
         elif options.command == "link":
             link()
+        elif options.command == "assign":
+            assign(Path(options.to).expanduser().resolve(), options.chapters, options.name)
         else:
             folder = Folder(Path(options.folder).expanduser().resolve())
             if options.command == "lab":
