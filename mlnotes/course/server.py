@@ -1,4 +1,4 @@
-"""A Jupyter Server extension: save each explorer as its picture, let uploads through, and free unused kernels.
+"""A Jupyter Server extension: save explorers as pictures, send frames at once, let uploads through, free kernels.
 
 A saved reference to a widget outlives its kernel, and would reopen as "model not found".
 """
@@ -24,13 +24,29 @@ def _before_save(model: dict[str, Any], **_: Any) -> None:
         keep_pictures_only(model["content"])
 
 
+def without_delay(connection: Any) -> type:
+    """A kernel's connection to the page that sends each message as it comes.
+
+    TCP holds a small message back until the one before is acknowledged, which adds 40 ms to each frame of a drag.
+    """
+
+    class Prompt(connection):
+        def connect(self) -> Any:
+            self.websocket_handler.set_nodelay(True)
+            return super().connect()
+
+    return Prompt
+
+
 def _jupyter_server_extension_points() -> list[dict[str, str]]:
     return [{"module": __name__}]
 
 
 def _load_jupyter_server_extension(server: Any) -> None:
+    settings = server.web_app.settings
+    settings["kernel_websocket_connection_class"] = without_delay(settings["kernel_websocket_connection_class"])
     # A larger upload would vanish without a word. This way it arrives, and is read or refused with a reason.
-    server.web_app.settings.setdefault("websocket_max_message_size", 200_000_000)
+    settings.setdefault("websocket_max_message_size", 200_000_000)
     server.contents_manager.register_pre_save_hook(_before_save)
     # `mlnotes` and binder/start set this. On a hub, kernels are the administrator's business.
     if (seconds := float(os.environ.get("MLNOTES_FREE_KERNELS_AFTER") or 0)) > 0:
