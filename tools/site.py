@@ -16,7 +16,8 @@ from mlnotes.display.live import SCRIPT, STYLE_SHEET
 from mlnotes.explore import Explorer, Picture
 
 from .chapters import NOTEBOOKS, ROOT, run, select, tags
-from .site_figures import figure_html
+from .site_figures import figure_html, prose_round, question_text
+from .site_pages import finish_pages
 
 WEB = Path(__file__).parent / "web"
 MATHJAX = "mathjax@3.2.2"  # version 4 fetches its fonts from another host
@@ -39,9 +40,12 @@ def web_page(chapter: str, figures: Path) -> nbformat.NotebookNode:
             if len(cell.source.splitlines()) > 1:  # more than the call that draws it
                 cell.outputs = [output for output in cell.outputs if output.output_type == "stream"]
                 cells.append(cell)
-            cells.append(nbformat.v4.new_markdown_cell(figure_html(value, figures, f"{chapter[:2]}-{cell.id}")))
+            html = figure_html(value, figures, f"{chapter[:2]}-{cell.id}", prose_round(cell, notebook.cells))
+            cells.append(nbformat.v4.new_markdown_cell(html))
         elif "quiz" in tags(cell):
-            cells.append(nbformat.v4.new_markdown_cell(cell.outputs[0].data["text/markdown"]))
+            cells.append(
+                nbformat.v4.new_markdown_cell(question_text(values[cell.id], figures, f"{chapter[:2]}-{cell.id}"))
+            )
         elif "problem" in tags(cell):
             cells.append(nbformat.v4.new_markdown_cell(problem_text(chapter, cell.id.removeprefix("problem-"))))
         elif "notes" not in tags(cell):
@@ -84,6 +88,7 @@ def build_site(site: Path, chapters: list[str]) -> None:
         (source / "notebooks").mkdir()
         for chapter in chapters:
             nbformat.write(web_page(chapter, source / "static/figures"), source / f"notebooks/{chapter}.ipynb")
+        finish_pages(source, chapters)
         strict = ["--fail-on-warning"] if chapters == select([]) else []
         if build_main(["--quiet", *strict, "--doctree-dir", f"{folder}/doctrees", str(source), str(site)]):
             raise SystemExit("Sphinx reported the problems above.")

@@ -15,7 +15,7 @@ class Points(Choice):
     """Points that the reader drags on one panel. `update` gets them as an array with a row (x, y) for each.
 
     :param presets: the points to start with, or a dict of named sets of points, of which the first is the start.
-        Each name gets a button. Tests and the web edition visit the presets only.
+        Each name gets a button. Tests visit the presets only, and so, as a rule, does the web edition.
     :param along: the directions in which a point can move.
     :param xlim: how far a point can move across, if not over the whole panel. Likewise `ylim`.
     :param count: the fewest and the most points. With it, a click adds or removes one.

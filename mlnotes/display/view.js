@@ -9,6 +9,7 @@ const PLAY = 7000; // ms to play a slider from end to end
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
 
 const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
+const nearest = (values, to) => values.reduce((a, b) => (Math.abs(b - to) < Math.abs(a - to) ? b : a));
 const percent = (share) => `${100 * share}%`;
 
 function make(tag, properties, ...children) {
@@ -56,10 +57,11 @@ function slider({ label, texts, play }, set, pictureIsCurrent) {
   return { row, show, stop };
 }
 
-function choice({ label, texts }, set) {
+function choice({ label, texts, hint }, set) {
   const buttons = texts.map((text, index) => button(text, () => set(index)));
   const row = make("div", { className: "mlnotes-choice", role: "group", ariaLabel: label }, make("span", {}, label));
   if (texts.length > 1) row.append(...buttons);
+  if (hint) row.append(make("span", { className: "mlnotes-hint" }, hint));
   return { row, show: (entry) => buttons.forEach((each, index) => (each.ariaPressed = index === entry)) };
 }
 
@@ -77,8 +79,9 @@ function shareOf(ruler, value) {
 }
 
 function points(control, set) {
-  const { label, presets, box, rulers, bounds, free, count, classes, names } = control;
-  const buttons = choice(control, set);
+  const { label, presets, box, rulers, bounds, free, count, classes, names, marks } = control;
+  const hint = count ? "Drag a point. Click to add or remove one." : "Drag a ring in the figure.";
+  const buttons = choice({ hint, ...control }, set);
   const overlay = make("div", { className: "mlnotes-panel" });
   const [left, bottom, width, height] = box.map(percent);
   Object.assign(overlay.style, { left, bottom, width, height });
@@ -88,8 +91,9 @@ function points(control, set) {
   let newClass = 0;
 
   const shares = (row) => rulers.map((ruler, side) => shareOf(ruler, row[side]));
-  const placed = (row, to) =>
-    row.map((old, side) => (free[side] ? clamp(valueAt(rulers[side], to[side]), ...bounds[side]) : old));
+  // Without a kernel, frames exist only at the marks.
+  const allowed = (value, side) => (marks ? nearest(marks[side], value) : clamp(value, ...bounds[side]));
+  const placed = (row, to) => row.map((old, side) => (free[side] ? allowed(valueAt(rulers[side], to[side]), side) : old));
   const move = (i, to) => set(rows.with(i, placed(rows[i], to)));
   const canAdd = () => count && rows.length < count[1];
 
@@ -108,6 +112,14 @@ function points(control, set) {
     if (!count || rows.length <= count[0]) return;
     set(rows.toSpliced(i, 1));
     (handles[Math.min(i, rows.length - 1)] ?? adder).focus({ preventScroll: true });
+  }
+  // One stride, or as many as it takes to reach the next mark.
+  function nudge(i, arrow, stride) {
+    const way = free[0] && free[1] ? arrow : arrow.map(() => arrow[0] + arrow[1]);
+    const to = (distance) => shares(rows[i]).map((share, side) => share + distance * way[side]);
+    let distance = stride;
+    while (marks && distance < 1 && String(placed(rows[i], to(distance))) === String(rows[i])) distance += stride;
+    move(i, to(distance));
   }
   function handle(i) {
     const element = make("div", { className: "mlnotes-handle", role: "slider", tabIndex: 0 });
@@ -131,9 +143,8 @@ function points(control, set) {
     element.onkeydown = (event) => {
       const [arrow, stride] = [ARROWS[event.key], event.shiftKey ? 0.05 : 0.005];
       if (event.key === "Delete" || event.key === "Backspace") remove(i);
-      else if (!arrow) return;
-      else if (free[0] && free[1]) move(i, shares(rows[i]).map((share, side) => share + stride * arrow[side]));
-      else move(i, shares(rows[i]).map((share) => share + stride * (arrow[0] + arrow[1])));
+      else if (arrow) nudge(i, arrow, stride);
+      else return;
       event.preventDefault();
     };
     return element;
@@ -167,9 +178,7 @@ function points(control, set) {
   const adder = button("Add a point", () => add([0.5, 0.5]));
   const classPicker = choice({ label: "new points are", texts: classes }, (index) => classPicker.show((newClass = index)));
   classPicker.show(0);
-  const hint = count ? "Drag a point. Click to add or remove one." : "Drag a ring in the figure.";
-  if (count) buttons.row.append(...(classes.length > 1 ? [classPicker.row] : []), adder);
-  buttons.row.append(make("span", { className: "mlnotes-hint" }, hint));
+  if (count) buttons.row.lastChild.before(...(classes.length > 1 ? [classPicker.row] : []), adder);
   return { row: buttons.row, overlay, show };
 }
 
@@ -217,8 +226,8 @@ export function mount(parent, spec, picture, ask) {
   function ahead() {
     const here = setting[inUse];
     if (typeof here !== "number") return [];
-    const nearest = [...spec.controls[inUse].texts.keys()].sort((a, b) => Math.abs(a - here) - Math.abs(b - here));
-    return nearest.slice(1, AHEAD).map((index) => setting.with(inUse, index));
+    const byDistance = [...spec.controls[inUse].texts.keys()].sort((a, b) => Math.abs(a - here) - Math.abs(b - here));
+    return byDistance.slice(1, AHEAD).map((index) => setting.with(inUse, index));
   }
   function refresh() {
     if (!isCurrent() && frames.has(key(setting))) paint(key(setting));

@@ -148,8 +148,10 @@ def fit_by_hand(x: Array, y: Array, *, guess: tuple[float, float] = (0.6, 15)) -
             f"MSE = ( {first} + {second} + … + {last} ) / {len(x)} = {write_loss(loss)}"
         )
 
+    pivoted = (x - span[0]) @ (y - guess[0] * span[0] - guess[1]) / np.sum((x - span[0]) ** 2)
     heights = {
         "first guess": guess[0] * span + guess[1],
+        "best right end": guess[0] * span[0] + guess[1] + np.array([0, pivoted * np.ptp(span)]),
         "level": np.full(2, y.mean()),
         "steep": np.array(limits(low, high, margin=-0.04))[:: 1 if best_m >= 0 else -1],
         "best": best_m * span + best_c,

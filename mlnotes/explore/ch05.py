@@ -91,7 +91,9 @@ def drag(
     raised = start.copy()
     raised[gap + 1, 1] = min(start[gap + 1, 1] + round_size(data.y.std(), [1, 2, 3, 5]), ax.get_ylim()[1])
     presets = {f"{len(start)} points": start, "one raised": raised, "one removed": np.delete(start, gap, axis=0)}
-    presets[f"{len(rows)} points"] = rows
+    few = start[np.unique(np.linspace(0, len(start) - 1, max(degrees) + 1).round().astype(int))]
+    for chosen in (few, rows):
+        presets.setdefault(f"{len(chosen)} points", chosen)
 
     grid, write = across(data.grid, count=300), writer(data.y.std(), 2)
     inside = (start[0, 0] <= grid) & (grid <= start[-1, 0])

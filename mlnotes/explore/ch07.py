@@ -73,7 +73,7 @@ def how_often_kept(selected: ArrayLike, needed: int) -> Picture:
     figure, (ax,) = panels(height=270)
     for which, colour, hatch, label in (true, GREEN, "", "in the truth"), (~true, ORANGE, "//", "not in the truth"):
         bars = ax.bar(names[which], 100 * kept.mean(axis=0)[which], color=colour, hatch=hatch, label=label)
-        ax.bar_label(bars, fmt="%.0f%%", padding=2)
+        ax.bar_label(bars, fmt="%.0f", padding=2)
     exact = (kept == true).all(axis=1).mean()
     ax.set(ylim=(0, 118), yticks=[0, 50, 100], xlabel="power", ylabel="kept (% of fits)")
     ax.set_title(f"Exactly the true powers: {exact:.0%} of {len(kept)} data sets")

@@ -390,8 +390,9 @@ def threshold(y: ArrayLike, p: ArrayLike, *, classes: Names = None, roc: bool = 
     left.set_title("Observations")
     cut = moving_line(left, color=RED)
 
-    middle.set(xlim=(-0.5, 1.5), ylim=(-0.5, 1.5), yticks=[], xlabel="decision", title="Confusion matrix")
+    middle.set(xlim=(-0.5, 1.5), ylim=(-0.5, 1.5), xlabel="decision", title="Confusion matrix")
     middle.set_xticks([0, 1], ["not flagged", "flagged"])
+    middle.set_yticks([1, 0], classes, rotation=90, va="center")
     middle.spines[:].set_visible(False)
     counts = []
     for i, name in enumerate(["true\nnegatives", "false\npositives", "false\nnegatives", "true\npositives"]):

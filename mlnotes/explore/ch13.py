@@ -214,8 +214,7 @@ def warning_signs() -> Picture:
         y_hat = least_squares(x, y).predict(x)
         ax.axhline(0, color=RED)
         data_points(ax, y_hat, y - y_hat)
-        ax.set(title=title, xlabel="prediction", xticks=[], yticks=[])
-    axes[0].set_ylabel("residual")
+        ax.set(title=title, xlabel="prediction", ylabel="residual", xticks=[], yticks=[])
     return Picture(figure, "Three warning signs on made-up data: a curve, a widening spread, and one large residual.")
 
 

@@ -131,6 +131,7 @@ class _OneMoreRow:
         middle, start, end, beyond = line([x.mean(), x.min(), x.max(), far])
         presets = {
             "typical": [x.mean(), middle],
+            "raised": [x.mean(), middle + jump / 2],
             "high in the middle": [x.mean(), middle + jump],
             "high at the end": [x.max(), end + jump],
             "far right, in line": [far, beyond],

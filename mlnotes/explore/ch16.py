@@ -157,7 +157,9 @@ def fan_of_lines(sigma: float = 0.5) -> Explorer:
         slope, spread = fixed(mean[1, 0], 2), fixed(np.sqrt(S[1, 1]), 2)
         return f"With n = {len(points)}, the slope's posterior has mean {slope} and standard deviation {spread}."
 
-    presets = {"no points": rows[:0], "one point": rows[:1], "two points": rows[:2], "twenty points": rows}
+    close = [rows[0], rows[0] + [0.2, 0.16]]
+    presets = {"no points": rows[:0], "one point": rows[:1], "two close": close, "two apart": rows[:2]}
+    presets["twenty points"] = rows
     return Explorer(
         figure,
         update,

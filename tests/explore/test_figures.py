@@ -4,10 +4,13 @@ import re
 from itertools import combinations, product
 
 import numpy as np
+import pytest
+from matplotlib.legend import Legend
 from matplotlib.text import Text
 
 from mlnotes.explore import Explorer, Picture
 from tools.chapters import run, run_cell, tags
+from tools.site_phone import is_diagram, on_a_phone
 
 
 def corners(explorer):
@@ -74,7 +77,9 @@ def test_rerunning_an_explorer_after_the_last_cell_gives_the_same_figure(chapter
             assert (again.render(), again.readout) == (first.render(), first.readout), cell.source
 
 
-def test_axes_are_labelled_and_text_is_large_whole_and_apart(chapter, monkeypatch):
+@pytest.fixture
+def drawn(monkeypatch):
+    """Each text that is drawn, with its box and its figure's."""
     drawn, draw = {}, Text.draw
 
     def record(text, renderer):
@@ -84,18 +89,46 @@ def test_axes_are_labelled_and_text_is_large_whole_and_apart(chapter, monkeypatc
             drawn[text] = box, text.get_figure(root=True).bbox.frozen()
 
     monkeypatch.setattr(Text, "draw", record)
-    for figure in run(chapter).values.values():
-        if not isinstance(figure, Explorer | Picture):
-            continue
+    return drawn
+
+
+def figures(chapter):
+    values = [getattr(value, "shows", value) for value in run(chapter).values.values()]
+    return [value for value in values if isinstance(value, Explorer | Picture)]
+
+
+def assert_text_is_large_whole_and_apart(figure, drawn, count):
+    for values in settings(figure)[:count] if isinstance(figure, Explorer) else [{}]:
+        drawn.clear()
+        figure.picture(**values)
+        for text, (box, frame) in drawn.items():
+            assert text.get_fontsize() >= 10, text
+            assert frame.contains(*box.p0) and frame.contains(*box.p1), (text, values, "is clipped")
+        for a, b in combinations([text for text in drawn if text.get_rotation() % 90 == 0], 2):
+            assert not drawn[a][0].overlaps(drawn[b][0]), (a, b, values, "overlap")
+
+
+def test_axes_are_labelled_and_text_is_large_whole_and_apart(chapter, drawn):
+    for figure in figures(chapter):
         for side in "xy":
             ticked = [ax for ax in figure.figure.axes if ax.axison and getattr(ax, f"get_{side}ticklabels")()]
             numeric = [ax for ax in ticked if re.match(r"[−\d$]", getattr(ax, f"get_{side}ticklabels")()[0].get_text())]
             assert all(getattr(ax, f"get_{side}label")() for ax in numeric), figure.alt
-        for values in settings(figure)[:6] if isinstance(figure, Explorer) else [{}]:
-            drawn.clear()
-            figure.picture(**values)
-            for text, (box, frame) in drawn.items():
-                assert text.get_fontsize() >= 10, text
-                assert frame.contains(*box.p0) and frame.contains(*box.p1), (text, values, "is clipped")
-            for a, b in combinations([text for text in drawn if text.get_rotation() % 90 == 0], 2):
-                assert not drawn[a][0].overlaps(drawn[b][0]), (a, b, values, "overlap")
+        assert_text_is_large_whole_and_apart(figure, drawn, 6)
+
+
+def test_on_a_phone_a_figure_keeps_its_legend_and_labels_and_is_then_restored(chapter, drawn):
+    for figure in figures(chapter):
+        if is_diagram(figure.figure):
+            continue
+        before, panels = figure.picture(), figure.figure.axes
+        entries = {text.get_text() for legend in figure.figure.findobj(Legend) for text in legend.get_texts()}
+        with on_a_phone(figure.figure):
+            assert_text_is_large_whole_and_apart(figure, drawn, 1)
+            assert entries <= {text.get_text().replace("\n", " ") for text in drawn} | set(map(Text.get_text, drawn))
+            for ax in panels:
+                shared = ax.get_shared_y_axes().get_siblings(ax)
+                assert bool(ax.get_ylabel()) == any(other.get_ylabel() for other in shared), figure.alt
+                assert len({len(other.get_yticklabels()) for other in shared}) == 1, figure.alt
+            assert getattr(figure, "layered", True)
+        assert figure.picture() == before, figure.alt

@@ -10,8 +10,11 @@ autodoc_typehints = "none"
 autodoc_member_order = "bysource"
 default_role = "code"
 mathjax_path = "mathjax/es5/tex-chtml.js"
+mathjax3_config = {"options": {"enableMenu": False}}  # its menu makes every formula a tab stop
 html_theme = "furo"
 html_static_path = ["static"]
-html_css_files = ["view.css", "course.css"]
-html_js_files = [("view-source.js", {"defer": "defer"}), ("explorers.js", {"defer": "defer"})]
+templates_path = ["templates"]
+html_extra_path = ["downloads"]
+html_css_files = ["view.css", "course.css", ("print.css", {"media": "print"})]
+html_js_files = [("view-source.js", {"defer": "defer"}), ("explorers.js", {"defer": "defer"}), "print.js"]
 html_copy_source = html_show_copyright = False

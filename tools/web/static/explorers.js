@@ -4,17 +4,17 @@ async function loadFrames(url) {
   const script = document.createElement("script");
   await new Promise((onload, onerror) => document.head.append(Object.assign(script, { src: url, onload, onerror })));
   const bytes = Uint8Array.from(atob(script.frames), (character) => character.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+  const drawn = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+  return new Map(drawn.map(([setting, frame]) => [JSON.stringify(setting), frame]));
 }
 
 function bringToLife(figure, mount) {
   const spec = JSON.parse(figure.dataset.spec);
-  const place = (setting) => setting.reduce((sum, index, i) => sum * spec.controls[i].texts.length + index, 0);
   let frames;
   const view = mount(figure, spec, figure.firstElementChild, async (settings) => {
     try {
       const all = await (frames ??= loadFrames(figure.dataset.frames));
-      view.receive(settings.map((setting) => [setting, all[place(setting)]]));
+      view.receive(settings.map((setting) => [setting, all.get(JSON.stringify(setting))]));
     } catch {
       view.explain("The frames could not be loaded. Reload the page to try again.");
     }
@@ -22,5 +22,5 @@ function bringToLife(figure, mount) {
 }
 
 import(`data:text/javascript;charset=utf-8,${encodeURIComponent(window.mlnotesViewSource)}`).then(({ mount }) => {
-  for (const figure of document.querySelectorAll("figure[data-frames]")) bringToLife(figure, mount);
+  for (const figure of document.querySelectorAll(".mlnotes [data-frames]")) bringToLife(figure, mount);
 });
