@@ -23,7 +23,7 @@ def fix_layout(figure: Figure) -> None:
     figure.set_layout_engine("none")
     # Panels of a fixed shape, and then their insets, would otherwise settle only when they are drawn.
     for ax in reversed(figure.findobj(Axes)):
-        locate = ax.get_axes_locator()
+        locate: Any = ax.get_axes_locator()
         ax.apply_aspect(locate(ax, None) if locate else None)
 
 

@@ -88,19 +88,22 @@ def test_a_path_is_the_separate_fits_in_the_order_given(shape, r):
         assert_array_equal(model.w == 0, alone.w == 0)
 
 
-def test_a_weak_penalty_on_wide_data_gives_the_search_a_sparse_start(monkeypatch):
+@pytest.mark.parametrize("r", [0.3, 1])
+@pytest.mark.parametrize("alpha", [1e-4, 1e-9])
+def test_a_weak_penalty_on_wide_data_gives_the_search_a_sparse_start(monkeypatch, alpha, r):
     X, y = regression(60, 1200)
     X[:, 1], X[:, 2] = X[:, 0], 7
-    kept = np.count_nonzero(mlnotes.elastic_net(X, y, 1e-4, 0.3).w)
+    kept = np.count_nonzero(mlnotes.elastic_net(X, y, alpha, r).w)
     monkeypatch.setattr("mlnotes.maths.solvers.l1_fits.minimise", lambda bowl, start: start)
-    assert np.count_nonzero(mlnotes.elastic_net(X, y, 1e-4, 0.3).w) <= 1.1 * kept  # each extra weight costs a solve
+    for start in mlnotes.elastic_net(X, y, alpha, r), *mlnotes.regularization_path(X, y, [alpha], r):
+        assert 0.9 * kept <= np.count_nonzero(start.w) <= 1.1 * kept  # each wrong weight costs a solve
 
 
 @pytest.mark.parametrize("r", [0.3, 1])
 def test_thousands_of_columns(r):
     X, y = regression(60, 1200)
     X[:, 1], X[:, 2] = X[:, 0], 7
-    for alpha in 1e-4, 0.1, 10:
+    for alpha in 1e-9, 1e-4, 0.1, 10:
         model = mlnotes.elastic_net(X, y, alpha, r)
         assert optimality_miss(X, 2 * (model.predict(X) - y), model.w, alpha, r) <= 1e-10 * y.std()
 

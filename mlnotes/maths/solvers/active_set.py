@@ -56,6 +56,11 @@ class Bowl(NamedTuple):
             H.ravel()[:: len(H) + 1] += l2
             move[index] = np.linalg.solve(H, pull[index])
             return move
+        if len(index) > 2 * len(A) and l2.min() > SMALLEST_PIVOT:  # one unknown for each row: Woodbury's identity
+            root = np.sqrt(l2)
+            B, p = A / root, pull[index].T / root
+            move[index] = ((p - solve(gram(B.T, 1), B @ p.T).T @ B) / root).T
+            return move
         # Once there are as many weights as centred rows, some directions must be flat, and are no sign of trouble.
         flat = max(0, len(index) + 1 - len(A)) if len(A) < len(free) else 0
         R = cholesky(H := gram(A, l2 + WIDE_DAMPING * bool(flat)))

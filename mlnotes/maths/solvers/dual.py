@@ -13,11 +13,15 @@ from .active_set import Bowl
 from .factors import gram
 
 PULLS = 0.3 ** np.arange(14)
+WEAKEST = 1e-4  # the pulls would swamp a weaker penalty, and it has nearly the same zeros as this one
 MAX_STEPS = 20  # for each pull; the answer is only a start, so it may stop short
 
 
 def near_minimum(bowl: Bowl, z: Array) -> Array:
     """Nearly the u that minimises ½‖Au − z‖² plus the bowl's penalties."""
+    strength = (bowl.l1 / (np.abs(bowl.c).max() or 1) + bowl.l2).mean()
+    if strength < WEAKEST:
+        bowl = bowl._replace(l1=bowl.l1 / strength * WEAKEST, l2=bowl.l2 / strength * WEAKEST)
     u, v = np.zeros(len(bowl.c)), np.zeros(len(z))
     for pull in PULLS:
         previous, (u, v) = u, _newton(bowl, z, pull * u, bowl.l2 + pull, v)

@@ -46,9 +46,14 @@ def resting_point(proximal_step: Callable[[Array], Array], data: Centred, l1: fl
             if (signs == previous).all():
                 break
             u = bowl.solve(signs != 0, bowl.c - bowl.l1 * signs)
-    elif FEW_ROWS < len(data.X) < len(u):
+    return _search(bowl, data, u) / data.scale
+
+
+def _search(bowl: Bowl, data: Centred, u: Array) -> Array:
+    """The minimum, searching from u. Among thousands of columns, zero is too poor a start."""
+    if FEW_ROWS < len(data.X) < len(u) and not u.any():
         u = near_minimum(bowl, data.rows[1] / np.sqrt(len(data.X)))
-    return minimise(bowl, u) / data.scale
+    return minimise(bowl, u)
 
 
 def follow_path(data: Centred, alphas: Array, r: float) -> Array:
@@ -67,7 +72,7 @@ def follow_path(data: Centred, alphas: Array, r: float) -> Array:
             if len(found):
                 break
         else:
-            u = minimise(bowl._replace(l1=bowl.l1[0]), u)
+            u = _search(bowl._replace(l1=bowl.l1[0]), data, u)
             found, signs = u[None], np.sign(u)
             if len(ahead) > 1:
                 further, signs = _straight_on(bowl._replace(l1=bowl.l1[1:]), signs)
