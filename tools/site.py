@@ -1,39 +1,32 @@
-"""Build the web edition in build/site: `python -m tools.site [CHAPTER ...]`. Needs npm, for MathJax."""
+"""Build the web edition in build/site: `python -m tools.site [CHAPTER ...]`. Needs npm, for MathJax and Pyodide."""
 
 import json
 import shutil
-import subprocess
 import sys
 import tempfile
-from importlib import import_module
 from pathlib import Path
 
 import nbformat
 from sphinx.cmd.build import build_main
 
-from mlnotes.checking.problem import draw
 from mlnotes.display.live import SCRIPT, STYLE_SHEET
 from mlnotes.explore import Explorer, Picture
 
-from .chapters import NOTEBOOKS, ROOT, run, select, tags
+from .chapters import NOTEBOOKS, ROOT, select, tags
+from .site_exercises import Tasks
 from .site_figures import figure_html, prose_round, question_text
 from .site_pages import finish_pages
+from .site_python import add_python, from_npm
 
 WEB = Path(__file__).parent / "web"
 MATHJAX = "mathjax@3.2.2"  # version 4 fetches its fonts from another host
 MATHJAX_PARTS = ["LICENSE", "es5/tex-chtml.js", "es5/input/tex/extensions", "es5/output/chtml/fonts/woff-v2"]
 
 
-def problem_text(chapter: str, key: str) -> str:
-    """A problem with the numbers of seed 0, over its folded working."""
-    problem = draw(import_module(f"mlnotes.practice.ch{chapter[:2]}").practice.problems[key], 0)
-    return f"{problem.text}\n\n<details><summary>Worked solution</summary>\n\n{problem.worked}\n\n</details>"
-
-
-def web_page(chapter: str, figures: Path) -> nbformat.NotebookNode:
+def web_page(chapter: str, figures: Path, tasks: Tasks) -> nbformat.NotebookNode:
     """The built notebook as a reader with no kernel needs it."""
     notebook = nbformat.read(NOTEBOOKS / f"{chapter}.ipynb", as_version=4)
-    values, cells = run(chapter).values, []
+    values, cells = tasks.values, []
     for cell in notebook.cells:
         value = values.get(cell.id)
         if isinstance(value, Explorer | Picture):
@@ -46,29 +39,12 @@ def web_page(chapter: str, figures: Path) -> nbformat.NotebookNode:
             cells.append(
                 nbformat.v4.new_markdown_cell(question_text(values[cell.id], figures, f"{chapter[:2]}-{cell.id}"))
             )
-        elif "problem" in tags(cell):
-            cells.append(nbformat.v4.new_markdown_cell(problem_text(chapter, cell.id.removeprefix("problem-"))))
+        elif {"exercise", "problem"} & set(tags(cell)):
+            cells += tasks.cells(cell)
         elif "notes" not in tags(cell):
-            if "exercise" in tags(cell):
-                cell.outputs = []
             cells.append(cell)
     notebook.cells = cells
     return notebook
-
-
-def fetch_mathjax(target: Path) -> None:
-    """Put MathJax inside the site, so that pages ask no other host for it."""
-    npm = shutil.which("npm")
-    if npm is None:
-        raise SystemExit("npm is not on PATH, and the site takes MathJax from it. Install Node.js.")
-    with tempfile.TemporaryDirectory() as folder:
-        subprocess.run(
-            [npm, "install", "--silent", "--no-audit", "--ignore-scripts", "--prefix", folder, MATHJAX], check=True
-        )
-        for part in MATHJAX_PARTS:
-            source = Path(folder, "node_modules/mathjax", part)
-            (target / part).parent.mkdir(parents=True, exist_ok=True)
-            (shutil.copytree if source.is_dir() else shutil.copy)(source, target / part)
 
 
 def copy_view(static: Path) -> None:
@@ -84,10 +60,14 @@ def build_site(site: Path, chapters: list[str]) -> None:
         source = Path(shutil.copytree(WEB, Path(folder, "source")))
         shutil.copytree(ROOT / "docs", source / "docs")
         copy_view(source / "static")
-        fetch_mathjax(source / "static/mathjax")
+        from_npm(MATHJAX, MATHJAX_PARTS, source / "static/mathjax")
+        runtime, ids = add_python(source / "static/python"), {}
         (source / "notebooks").mkdir()
         for chapter in chapters:
-            nbformat.write(web_page(chapter, source / "static/figures"), source / f"notebooks/{chapter}.ipynb")
+            tasks = Tasks(chapter, source / "static/python", runtime)
+            ids[chapter] = tasks.ids
+            nbformat.write(web_page(chapter, source / "static/figures", tasks), source / f"notebooks/{chapter}.ipynb")
+        (source / "static/tasks.js").write_text(f"window.mlnotesTasks = {json.dumps(ids)};", encoding="utf-8")
         finish_pages(source, chapters)
         strict = ["--fail-on-warning"] if chapters == select([]) else []
         if build_main(["--quiet", *strict, "--doctree-dir", f"{folder}/doctrees", str(source), str(site)]):

@@ -18,3 +18,5 @@ html_extra_path = ["downloads"]
 html_css_files = ["view.css", "course.css", ("print.css", {"media": "print"})]
 html_js_files = [("view-source.js", {"defer": "defer"}), ("explorers.js", {"defer": "defer"}), "print.js"]
 html_copy_source = html_show_copyright = False
+html_css_files += ["practice.css"]
+html_js_files += [(f"{name}.js", {"defer": "defer"}) for name in ("tasks", "answers", "editor", "python", "practice")]
