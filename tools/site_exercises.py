@@ -132,7 +132,7 @@ class Tasks:
             note = (
                 '<p class="mlnotes-notebook-only">This exercise needs a library that this page does not have, such as '
                 f'scikit-learn, SciPy or pandas. <a href="{self.chapter}.ipynb" download>Download the notebook</a>, '
-                'and <a href="../index.html">start the course in Jupyter</a> to do it there.</p>'
+                'and <a href="../index.html#how-to-start">start the course in Jupyter</a> to do it there.</p>'
             )
             return [cell, nbformat.v4.new_markdown_cell(note)]
         spec: dict[str, Any] = {

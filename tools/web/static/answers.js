@@ -53,7 +53,7 @@ window.mlnotesAnswers = (() => {
   }
 
   function showProgress(link) {
-    const chapter = link.pathname.match(/\/notebooks\/(\w+)\.html$/)?.[1];
+    const chapter = link.pathname.match(/\/notebooks\/(\w+)(\.html)?$/)?.[1];
     const tasks = window.mlnotesTasks[chapter];
     if (!tasks?.length || link.hash) return;
     const badge = Object.assign(document.createElement("span"), { className: "mlnotes-progress", role: "img" });
@@ -67,9 +67,7 @@ window.mlnotesAnswers = (() => {
     });
   }
 
-  const onChapter = location.pathname.match(/\/notebooks\/\w+(\.html)?$/);
-  const contents = onChapter ? ".sidebar-tree a" : ".sidebar-tree a, article:not(:has(#search-results)) :is(li, td) a";
-  document.querySelectorAll(contents).forEach(showProgress);
+  document.querySelectorAll(".sidebar-tree a, .chapters a").forEach(showProgress);
 
   return { get, set, all, isUnsaved, watch };
 })();

@@ -8,7 +8,7 @@
   const HEADINGS = { right: "Correct.", wrong: "Not yet.", waiting: "Your turn.", unchecked: "Not checked." };
   const STATES = {
     waiting: "Waiting for another exercise to finish…",
-    loading: "Loading Python. The first time, this downloads about 17 MB…",
+    loading: "Loading Python. The first time, this downloads up to 18 MB…",
     running: "Running…",
   };
   const PLAIN = { autocapitalize: "off", autocomplete: "off", autocorrect: "off", spellcheck: "false", dir: "ltr" };
@@ -80,6 +80,7 @@
       stop.hidden = false;
       start.ariaDisabled = true;
       const text = (judged = typed());
+      refresh();
       const message = { kind: spec.kind, id: root.id, archive: new URL(spec.archive, location).href, ...request() };
       const onState = (state) => show({ status: state === "loading" ? state : "busy" }, say(STATES[state]));
       const reply = await window.mlnotesPython(spec.worker, message, onState, running.signal);
