@@ -20,17 +20,18 @@ STARTER = "mlnotes-starter"  # the tag of an answer cell that is released as it 
 HOOK = "from mlnotes.course.marking import configure\nconfigure(c)\n"
 CONFIG = rf"""c = get_config()
 
-# Releases the starting code as it is, and marks the rest of a notebook after a cell that loops or crashes.
+# Releases the starting code as it is, and lets marking go on after a cell that loops, crashes or was pasted.
 {HOOK}
 c.CourseDirectory.course_id = "mlnotes"
 c.Execute.timeout = 30  # seconds, for each of a student's cells
+# The feedback shows what the hidden tests found, and not their code.
+c.GenerateFeedback.preprocessors.prepend(["nbgrader.preprocessors.ClearHiddenTests"])
 
 # For `nbgrader zip_collect`. A student's id is the name and number that begin the name of the file, or of its folder:
 # ada_1234_5678_homework_05-1.ipynb, or Ada Byron_1234_assignsubmission_file/homework_05.ipynb
 c.FileNameCollectorPlugin.named_regexp = (
     r".*[/\\](?P<student_id>[^/\\_,]+(?:_LATE)?_\d+)_[^/\\]*?[/\\]?(?P<file_id>homework_\d\d)[^/\\]*$"
 )
-c.ZipCollectApp.strict = True  # a file that does not fit is an error, and is not passed over
 """
 INTRODUCTION = """\
 # Homework {title}
@@ -38,7 +39,7 @@ INTRODUCTION = """\
 This notebook is worth {points}. Run the first code cell, and then answer each task in the cell that it provides.
 
 - The locked cell under an answer checks it. Run both as often as you like.
-- A function is marked on other inputs than the check's, and gets all its points or none. Only the function is marked.
+- A function is also marked on fresh inputs, and gets all its points or none. Further questions about it are not marked.
 - For a problem, write a number in place of each `...`. Three significant figures are enough.
   The check sees only the form of your answer, and not whether it is right.
 

@@ -22,6 +22,7 @@ class Context:
     given: list[str] = field(default_factory=list)
     solved_by: dict[str, str] = field(default_factory=dict)
     statements: dict[str, str] = field(default_factory=dict)
+    headings: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -76,7 +77,8 @@ class Lesson:
                 break
         if name in self.context.statements:
             lead[-1] = ("markdown", self.context.statements[name].strip())
-        return Task(name, before[-1], lead, text(self.cells[place]).rpartition("\n")[0].strip())
+        heading = self.context.headings.get(name, before[-1])
+        return Task(name, heading, lead, text(self.cells[place]).rpartition("\n")[0].strip())
 
 
 def _subject(cell: Cell, kind: str) -> str:

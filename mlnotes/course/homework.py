@@ -98,7 +98,8 @@ def _missing(name: str) -> Verdict:
 def _advise(name: str, verdict: Verdict) -> None:
     """A visible test raises only under nbgrader, so that a student's Run All goes on to the end."""
     if "NBGRADER_EXECUTION" not in os.environ:
-        display(verdict)
+        reminder = "Each time that you change your answer, run its cell before this one."
+        display(replace(verdict, footer=reminder) if verdict.status == "waiting" else verdict)
     elif verdict.id != "recorded":  # the hidden test is about to say more
         _require(name, verdict)
 

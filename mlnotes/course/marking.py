@@ -1,4 +1,4 @@
-"""Two changes to nbgrader, which a homework folder's nbgrader_config.py loads. Nothing else imports nbgrader."""
+"""Three changes to nbgrader, which a homework folder's nbgrader_config.py loads. Nothing else imports nbgrader."""
 
 import secrets
 from typing import Any
@@ -24,6 +24,19 @@ class ClearSolutions(preprocessors.ClearSolutions):
         if STARTER in tags(cell) and self.begin_solution_delimeter not in cell.source:
             return cell, resources
         return super().preprocess_cell(cell, resources, index)
+
+
+class CheckCellMetadata(preprocessors.CheckCellMetadata):
+    """Takes a cell that was duplicated, or pasted from other homework, as the student's own.
+
+    nbgrader removes such a cell's id, and would then stop marking because it has none.
+    """
+
+    def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
+        for cell in nb.cells:
+            if "grade_id" not in cell.metadata.get("nbgrader", {}):
+                cell.metadata.pop("nbgrader", None)
+        return super().preprocess(nb, resources)
 
 
 class Execute(preprocessors.Execute):
@@ -67,10 +80,11 @@ class Execute(preprocessors.Execute):
 
 
 def configure(c: Any) -> None:
-    """Put the two classes in the places of nbgrader's own."""
-    ours = {preprocessors.ClearSolutions: ClearSolutions, preprocessors.Execute: Execute}
-    for converter, name in [
-        (converters.GenerateAssignment, "preprocessors"),
-        (converters.Autograde, "autograde_preprocessors"),
+    """Put these classes in the places of nbgrader's own."""
+    for converter, name, ours in [
+        (converters.GenerateAssignment, "preprocessors", ClearSolutions),
+        (converters.Autograde, "sanitize_preprocessors", CheckCellMetadata),
+        (converters.Autograde, "autograde_preprocessors", Execute),
     ]:
-        c[converter.__name__][name] = [ours.get(step, step) for step in getattr(converter, name).default()]
+        steps = getattr(converter, name).default()
+        c[converter.__name__][name] = [ours if step is ours.__base__ else step for step in steps]

@@ -74,7 +74,9 @@ def test_a_notebook_stands_alone_and_gives_nothing_away(chapter, shown):
         if cell["cell_type"] == "code" and not role(cell, "grade"):
             run_cell(text(cell), names)
     assert lesson.context.about or lesson.context.section
-    assert {*lesson.context.statements, *lesson.context.solved_by} <= set(lesson.practice.exercises)
+    assert {*lesson.context.statements, *lesson.context.headings, *lesson.context.solved_by} <= set(
+        lesson.practice.exercises
+    )
     everything = "\n".join(map(released, cells))
     assert not re.search(r"figures\.|<details|seed=\d\d|by_hand", everything)
     assert set(re.findall(r"(?m)^def (\w+)", everything)) == set(lesson.practice.exercises)

@@ -54,6 +54,10 @@ def answered(folder, number, bad):
         cell.source = answers.get(cell.id, cell.source)
         if bad is None and cell.id.startswith("test-"):  # neither of these may earn a blank its marks
             cell.source, cell.metadata.tags = "pass", ["skip-execution"]
+    if bad is CARELESS:  # a cell that was duplicated, and one that was pasted from other homework
+        for name in (notebook.cells[-2].id, "elsewhere"):
+            grading = notebook.cells[-2].metadata.nbgrader | {"grade_id": name}
+            notebook.cells.insert(2, nbformat.v4.new_code_cell("pass", metadata={"nbgrader": grading}))
     return nbformat.writes(notebook)
 
 
@@ -132,7 +136,7 @@ def test_the_guide_leads_to_marks_and_feedback(tmp_path):
         pages = html.unescape("".join(page.read_text("utf-8") for page in (folder / "feedback" / who / NAME).iterdir()))
         for name, (_, diagnosis) in bad.items():
             task = re.search(rf'name="comment-{name}"(.*?)(?=name="comment-|</html>)', pages, re.DOTALL)[1]
-            assert diagnosis in task, name
+            assert diagnosis in task and "HIDDEN TESTS" not in task, name
 
 
 def test_an_instructors_own_solution_is_still_kept_from_the_release():
