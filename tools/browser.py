@@ -67,7 +67,8 @@ def jupyterlab(folder: Path, port: int | None = None) -> Iterator[Lab]:
         config = {"LabApp": {"expose_app_in_browser": True}, "ServerApp": {"jpserver_extensions": NOT_A_STUDENTS}}
         (home / "jupyter_lab_config.json").write_text(json.dumps(config))
         (home / "labconfig").mkdir()
-        (home / "labconfig/page_config.json").write_text('{"disabledExtensions": {"@jupyter/nbgrader": true}}')
+        disabled = {"@jupyter/nbgrader": True, "@jupyter-notebook/lab-extension": True}
+        (home / "labconfig/page_config.json").write_text(json.dumps({"disabledExtensions": disabled}))
         settings = home / "lab/user-settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings"
         settings.parent.mkdir(parents=True)
         settings.write_text(json.dumps({"fetchNews": "false", "checkForUpdates": False}))

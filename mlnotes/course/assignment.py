@@ -13,6 +13,7 @@ from .. import files
 from ..checking.problem import Maker, Problem, draw
 from .cells import Cell, Notebook, task_id
 from .context import Lesson, Task
+from .copies import all_or_none
 from .editions import serialise
 
 POINTS = {"exercise": 2, "problem": 1}
@@ -152,13 +153,8 @@ def write(folder: Path, name: str, chapters: list[str]) -> dict[Path, Notebook]:
     source.mkdir(parents=True, exist_ok=True)
     if not config.exists():
         files.write_new(config, CONFIG.encode())
-    written = []
-    try:
+    with all_or_none() as written:  # a part would pass for the whole assignment
         for path, content in notebooks.items():
             files.write_new(path, serialise(content))
             written.append(path)
-    except BaseException:  # a part would pass for the whole assignment
-        for path in written:
-            path.unlink()
-        raise
     return notebooks

@@ -1,6 +1,8 @@
 """A student's folder: what it holds, adding chapters to it, and bringing its copies to the newest edition."""
 
+import contextlib
 import itertools
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +13,18 @@ from .merge import Carried, merge
 
 BACKUPS = "before-update"
 SET_ASIDE = 2  # so many chapters can be renamed or deleted, to get fresh ones, and a folder is still the whole course
+
+
+@contextlib.contextmanager
+def all_or_none() -> Iterator[list[Path]]:
+    """A list for the files that a block writes. They are removed if the block does not reach its end."""
+    written: list[Path] = []
+    try:
+        yield written
+    except BaseException:
+        for path in written:
+            path.unlink()
+        raise
 
 
 @dataclass
@@ -78,8 +92,7 @@ class Folder:
         solutions = solutions and all(copy.stamp.solutions for copy in self.copies)
         notes = notes or any(copy.stamp.notes for copy in self.copies)
         self.path.mkdir(parents=True, exist_ok=True)
-        written = []
-        try:
+        with all_or_none() as written:  # half a course would pass for a selection
             for number in self.missing():
                 if not picked or number in picked:
                     notebook, _ = newest(number, solutions, notes, 0 if picked else len(chapters()))
@@ -89,10 +102,6 @@ class Folder:
                     except FileExistsError:  # as when two logins run the same hook
                         continue
                     written.append(target)
-        except BaseException:  # half a course would pass for a selection
-            for target in written:
-                target.unlink()
-            raise
         return written
 
 

@@ -12,10 +12,8 @@ import zipfile
 
 import nbformat
 import pytest
-from nbgrader.api import Gradebook
-from nbgrader.preprocessors import ClearSolutions as NbgradersOwn
 
-from mlnotes.course import assignment, marking
+from mlnotes.course import assignment
 from tools.chapters import ROOT
 
 from .answers import right_answers
@@ -37,10 +35,10 @@ CARELESS = {
     "exercise-solve_ridge": ("import sys\nsys.exit()", "SystemExit"),
 }
 CRASHING = {
-    "exercise-power_columns": ("while True:\n    pass", marking.TOO_LONG.format(3)),
-    "exercise-choose_degree": ("exit()", marking.ENDED),
-    "exercise-decay_step": ("import os\nos._exit(1)", marking.ENDED),
-    "exercise-solve_ridge": ("import os\ndef solve_ridge(*given):\n    os._exit(1)", marking.ENDED),
+    "exercise-power_columns": ("while True:\n    pass", "stopped after 3 seconds"),
+    "exercise-choose_degree": ("exit()", "Python ended"),
+    "exercise-decay_step": ("import os\nos._exit(1)", "Python ended"),
+    "exercise-solve_ridge": ("import os\ndef solve_ridge(*given):\n    os._exit(1)", "Python ended"),
 }
 
 
@@ -72,12 +70,14 @@ def run(command, folder, settings):
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="nbgrader's exchange does not run on Windows")
 def test_the_guide_leads_to_marks_and_feedback(tmp_path):
+    from nbgrader.api import Gradebook  # here, since the import takes seconds and the quick tier collects this file
+
     folder, student, settings, exchange = (tmp_path / name for name in ("homework", "student", "jupyter", "exchange"))
     for made in (student, settings, exchange):
         made.mkdir()
     (settings / "nbgrader_config.py").write_text(f"c.Exchange.root = {str(exchange)!r}")
     processes = multiprocessing.get_context("forkserver")  # importing nbgrader takes longer than most of its commands
-    processes.set_forkserver_preload(["nbgrader.apps", __name__])
+    processes.set_forkserver_preload(["nbgrader.apps", "mlnotes.course.marking", __name__])
 
     def hand_in_by_exchange():
         for number in NUMBERS:
@@ -139,12 +139,15 @@ def test_the_guide_leads_to_marks_and_feedback(tmp_path):
             assert diagnosis in task and "HIDDEN TESTS" not in task, name
 
 
+@pytest.mark.slow
 def test_an_instructors_own_solution_is_still_kept_from_the_release():
+    from mlnotes.course.marking import ClearSolutions
+
     notebook = nbformat.reads(assignment.serialise(assignment.notebook("00")).decode(), 4)
     ours, rewritten = (cell for cell in notebook.cells if cell.metadata.nbgrader.solution)
     starter, rewritten.source = ours.source, "### BEGIN SOLUTION\nsecret = 1\n### END SOLUTION"
     notebook.cells.append(nbformat.v4.new_code_cell("secret = 2", metadata={"nbgrader": {"solution": True}}))
-    marking.ClearSolutions().preprocess(notebook, {})
+    ClearSolutions().preprocess(notebook, {})
     assert (
-        ours.source == starter and rewritten.source == notebook.cells[-1].source == NbgradersOwn().code_stub["python"]
+        ours.source == starter and rewritten.source == notebook.cells[-1].source == ClearSolutions().code_stub["python"]
     )
