@@ -77,6 +77,15 @@ def test_classifiers_meet_their_optimality_conditions(problem, alpha, r, k):
     assert np.abs(slopes.mean(axis=0)).max() <= 1e-6
 
 
+@pytest.mark.parametrize(("alpha", "r", "k"), [(0.01, 0.5, 2), (0.002, 1, 2), (0.05, 1, 3), (100, 1, 2)])
+def test_a_sparse_classifier_finds_its_columns_among_many(alpha, r, k):
+    X, labels = classification(60, 900, k)
+    model = (mlnotes.logistic if k == 2 else mlnotes.softmax)(X, labels, alpha, r)
+    slopes = model.predict_proba(X) - np.eye(k)[labels]
+    assert optimality_miss(X, slopes[:, 1] if k == 2 else slopes, model.w, alpha, r) <= 1e-8
+    assert np.abs(slopes.mean(axis=0)).max() <= 1e-8
+
+
 @pytest.mark.parametrize("shape", [(80, 12), (20, 50)])
 @pytest.mark.parametrize("r", [0, 0.5, 1])
 def test_a_path_is_the_separate_fits_in_the_order_given(shape, r):

@@ -4,8 +4,10 @@ import subprocess
 import sys
 import tempfile
 import tracemalloc
+import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -58,6 +60,11 @@ def _pairs(rng: np.random.Generator, folder: Path) -> Iterator[tuple[str, str, C
         names = [f"`{type(model).__name__}`" for model, _, _ in models]
         yield f"{names[0]} in `GridSearchCV`, 500 × 20", names[1], searches[0], searches[1]
 
+    for (fit, classes), (n, d) in product([(mlnotes.logistic, 2), (mlnotes.softmax, 4)], [(2000, 50), (100, 900)]):
+        data, saga = make_data(n, d, classes, rng), LogisticRegression(C=1 / (n * 0.01), l1_ratio=1, solver="saga")
+        what = f"`{fit.__name__}` with L1, α = 0.01, {n:,} × {d}"
+        yield what, "`saga`", partial(fit, *data, 0.01, 1), partial(saga.fit, *data)
+
     for rows in (1000, 100_000):
         path = _write_table(folder, rows, rng)
         yield (
@@ -77,7 +84,7 @@ def _write_table(folder: Path, rows: int, rng: np.random.Generator) -> Path:
 def others(rng: np.random.Generator) -> None:
     """Each against its usual alternative."""
     rows = []
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):  # saga may stop short
         for what, rival, *calls in _pairs(rng, Path(folder)):
             ours, theirs = seconds(*calls, budget=2)
             rows.append([what, rival, f"{1000 * ours:.1f}", f"{1000 * theirs:.1f}", f"{theirs / ours:,.2f}"])

@@ -96,10 +96,17 @@ def minimise(bowl: Bowl, u: Array) -> Array:
             signs[backwards] = 0
         crossing = ((u + move) * signs < 0).nonzero()[0]
         settled = not len(crossing)
-        if settled:
-            u = u + move
-        else:  # stop where the first weight reaches zero
-            shares = -u[crossing] / move[crossing]
-            u = u + shares.min() * move
-            u[crossing[shares.argmin()]] = 0
+        u = u + move if settled else _part_way(bowl, u, slope, move, crossing)
     raise ConvergenceError("The L1 solver did not converge. Standardise X, or raise alpha.")
+
+
+def _part_way(bowl: Bowl, u: Array, slope: Array, move: Array, crossing: Array) -> Array:
+    """Stop where the first weight reaches zero, or later if that is lower, holding each at zero once it is there."""
+    shares = -u[crossing] / move[crossing]
+    stops = np.sort(shares)[(1 << np.arange(len(shares).bit_length())) - 1, None]  # the 1st, 2nd, 4th, 8th, ...
+    U = u + stops * move
+    U[:, crossing] = np.where(shares > stops, U[:, crossing], 0)
+    if len(U) == 1:
+        return U[0]
+    rise = ((U - u) * (slope + bowl.slope(U)) / 2 + bowl.l1 * (np.abs(U) - np.abs(u))).sum(axis=1)
+    return U[rise.argmin()]

@@ -26,6 +26,7 @@ TOLERANCE = 1e-14  # converged: a step promises less than this share of the obje
 ROUNDING = 1e-12  # a rise in the objective as small as this may be only noise
 DAMPING = 1e-13  # keeps the step finite along flat directions, such as duplicate columns
 MANY_PARAMETERS = 64  # from here on, one Hessian costs as much as many gradients
+FIRST_COLUMNS = 40  # of a wide X under L1
 TYPICAL_CURVATURE = 0.05  # a guess at p(1 − p)
 SEPARABLE = (
     "The classes in y are separable, wholly or in part: the loss keeps falling as the weights grow, "
@@ -66,7 +67,8 @@ def newton(
     penalised = np.ones((shape[0], A.shape[1]))
     penalised[:, 0] = 0
     search = Search(loss_and_gradient, hessian, l1 * penalised.ravel(), l2 * penalised.ravel())
-    theta = search.run(A, y)[0].reshape(y.shape[1:] + (-1,)).T
+    theta = search.run_on_few_columns(A, y) if l1 and d > n else search.run(A, y)[0]
+    theta = theta.reshape(y.shape[1:] + (-1,)).T
     w = widen(theta[1:])
     b = theta[0] - centre @ w
     # Adding the same to every class changes no probability, so softmax gets the centred answer.
@@ -134,7 +136,22 @@ class Search(NamedTuple):
                 return Curvature(R, scale)
         raise ConvergenceError("The Hessian overflowed. Standardise X.")
 
-    def run(self, A: Array, y: Array) -> tuple[Array, Curvature | None]:
+    def run_on_few_columns(self, A: Array, y: Array) -> Array:
+        """The optimal θ where L1 leaves most columns out: fit a few, and add those whose slope exceeds the penalty."""
+        l1, l2 = (strength.reshape(-1, A.shape[1]) for strength in (self.l1, self.l2))
+        theta, used = np.zeros(l1.shape), np.arange(1)
+        while True:
+            gradient = self.loss_and_gradient(A, y, theta.reshape(y.shape[1:] + (-1,)).T)[1].T
+            excess = (np.abs(gradient) - l1).max(axis=0)
+            excess[used] = -np.inf
+            wanted = np.count_nonzero(excess > 0)
+            if not wanted and len(used) > 1:
+                return theta.ravel()
+            used = np.append(used, np.argsort(-excess)[: np.clip(wanted, 1, FIRST_COLUMNS + len(used) // 2)])
+            few = self._replace(l1=l1[:, used].ravel(), l2=l2[:, used].ravel())
+            theta[:, used] = few.run(A[:, used], y, theta[:, used].ravel())[0].reshape(len(theta), -1)
+
+    def run(self, A: Array, y: Array, start: Array | None = None) -> tuple[Array, Curvature | None]:
         """The optimal θ, and the last Hessian used."""
         l1, l2, shape = self.l1, self.l2, y.shape[1:] + (-1,)
         unpenalised = not (l1[-1] or l2[-1])
@@ -143,7 +160,7 @@ class Search(NamedTuple):
             value, gradient = self.loss_and_gradient(A, y, theta.reshape(shape).T)
             return value + weighted_penalty(theta, l1, l2), gradient.T.ravel() + l2 * theta
 
-        theta, curvature = np.zeros(len(l1)), None
+        theta, curvature = np.zeros(len(l1)) if start is None else start, None
         if len(A) > max(4000, 100 * A.shape[1]):  # an eighth of the rows gives a good start and a good Hessian
             sample = np.sort(np.random.default_rng(0).choice(len(A), len(A) // 8, replace=False))
             with suppress(SeparableError, ConvergenceError):  # true of the sample need not be true of all rows
