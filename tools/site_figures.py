@@ -12,6 +12,7 @@ from mlnotes.checking.question import Question
 from mlnotes.course.cells import Cell, tags
 from mlnotes.explore import Explorer, Picture
 
+from .palette import in_256_colours
 from .site_frames import all_frames, described, grid, marks
 from .site_phone import is_diagram, on_a_phone
 
@@ -29,13 +30,13 @@ def layout_html(shown: Explorer | Picture, values: dict[str, list[Any]], folder:
     width, height = (shown.figure.get_size_inches() * 100).round().astype(int)
     images, live = f'<img src="{url}.png" width="{width}" height="{height}" alt="" loading="lazy">', ""
     if isinstance(shown, Picture):
-        Path(f"{stem}.png").write_bytes(shown.picture())
+        Path(f"{stem}.png").write_bytes(in_256_colours(shown.picture()))
     else:
         packed = b64encode(gzip.compress(json.dumps(all_frames(shown, values)).encode(), mtime=0)).decode()
         # A script, because a page opened from disk may load one but may not fetch data.
         Path(f"{stem}.js").write_text(f'document.currentScript.frames = "{packed}";', encoding="utf-8")
         Path(f"{stem}.svg").write_bytes(shown.render())
-        Path(f"{stem}.png").write_bytes(shown.background())
+        Path(f"{stem}.png").write_bytes(in_256_colours(shown.background()))
         images += f'<img class="mlnotes-layer" src="{url}.svg" alt="" loading="lazy">'
         spec = {
             "controls": [described(control, values[key], marks(shown)) for key, control in shown.controls.items()],

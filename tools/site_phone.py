@@ -14,7 +14,9 @@ from matplotlib.figure import Figure
 from matplotlib.gridspec import GridSpec
 from matplotlib.legend import Legend
 from matplotlib.text import Text
+from matplotlib.transforms import Bbox
 
+from mlnotes.display.picture import fix_layout
 from mlnotes.display.style import STYLE
 
 WIDTH = 4.7  # inches, so that on a screen 390 px wide the smallest type is over 10 px
@@ -28,17 +30,16 @@ def swap(undo: ExitStack, artist: Artist, **properties: Any) -> None:
         getattr(artist, f"set_{name}")(value)
 
 
-def inches(artist: Artist) -> tuple[float, float]:
-    """An artist's width and height."""
+def extent(artist: Artist) -> Bbox:
+    """An artist's box, in inches."""
     figure = artist.get_figure(root=True)
     assert figure
-    box = artist.get_window_extent(RendererAgg(1, 1, figure.dpi))
-    return box.width / figure.dpi, box.height / figure.dpi
+    return artist.get_window_extent(RendererAgg(1, 1, figure.dpi)).transformed(figure.dpi_scale_trans.inverted())
 
 
 def wrap(undo: ExitStack, text: Text, room: float) -> None:
     """Break a text's lines if they are longer than `room` inches."""
-    if (length := inches(text)[0]) > room:
+    if (length := extent(text).width) > room:
         lines = text.get_text().splitlines()
         letters = int(max(map(len, lines)) * room / length)
         swap(undo, text, text="\n".join(textwrap.fill(line, letters) for line in lines))
@@ -64,7 +65,7 @@ def legend_that_fits(undo: ExitStack, figure: Figure) -> None:
     for columns in range(len(entries), 0, -1):
         options: dict[str, Any] = {"loc": "outside lower center", "ncols": columns}
         legend = figure.legend(list(entries.values()), list(entries), **options)
-        if columns == 1 or inches(legend)[0] < WIDTH - 0.1:
+        if columns == 1 or extent(legend).width < WIDTH - 0.1:
             undo.callback(legend.remove)
             for text in legend.get_texts():
                 wrap(undo, text, WIDTH - MARGIN)
@@ -74,10 +75,17 @@ def legend_that_fits(undo: ExitStack, figure: Figure) -> None:
 
 def turn_crowded_ticks(undo: ExitStack, ax: Axes) -> None:
     """Stand the x axis's labels on end if they touch."""
-    boxes = [label.get_window_extent().padded(1) for label in ax.get_xticklabels() if label.get_text()]
+    boxes = [extent(label).padded(0.015) for label in ax.get_xticklabels() if label.get_text()]
     if ax.axison and any(a.overlaps(b) for a, b in pairwise(boxes)):
         undo.callback(ax.tick_params, "x", labelrotation=ax.get_xticklabels()[0].get_rotation())
         ax.tick_params("x", labelrotation=90)
+
+
+def lay_out(figure: Figure) -> None:
+    """Fit the panels round their labels."""
+    overhang = any(ax.child_axes for ax in figure.axes)  # a 3-D scene reaches beyond its panel
+    figure.set_layout_engine("constrained", h_pad=0.16 if overhang else 0.08)
+    fix_layout(figure)
 
 
 def stack(undo: ExitStack, figure: Figure) -> None:
@@ -86,7 +94,7 @@ def stack(undo: ExitStack, figure: Figure) -> None:
     panels = sorted(specs, key=lambda ax: (specs[ax].colspan.start, specs[ax].rowspan.start))
     heights = []
     for ax in panels:
-        width, height = inches(ax)
+        width, height = extent(ax).size
         heights.append(height if ax.get_aspect() == "auto" else height * min(1, (WIDTH - MARGIN / 2) / width))
     for ax in figure.findobj(Axes):
         undo.callback(ax.set_in_layout, ax.get_in_layout())
@@ -100,17 +108,14 @@ def stack(undo: ExitStack, figure: Figure) -> None:
     swap(undo, figure, size_inches=(WIDTH, sum(heights) + MARGIN * (len(panels) + 1)))
     legend_that_fits(undo, figure)
 
-    overhang = any(ax.child_axes for ax in panels)  # a 3-D scene reaches beyond its panel
-    figure.set_layout_engine("constrained", h_pad=0.16 if overhang else 0.08)
-    figure.draw_without_rendering()
+    lay_out(figure)
     for ax in panels:
         turn_crowded_ticks(undo, ax)
-    figure.draw_without_rendering()
+    lay_out(figure)
     # Now that the labels' share of the height is known, give the panels theirs.
     got = sum(ax.get_position(original=True).height for ax in panels) * figure.get_figheight()
     figure.set_figheight(round(figure.get_figheight() + sum(heights) - got, 2))
-    figure.draw_without_rendering()
-    figure.set_layout_engine("none")
+    lay_out(figure)
 
 
 def is_diagram(figure: Figure) -> bool:

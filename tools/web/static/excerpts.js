@@ -1,6 +1,5 @@
 // A search result's excerpt is the paragraph that has most of the words, with its formulas typeset.
 // Sphinx's own is 240 characters of the page's source, which cuts through TeX and code.
-/* global MathJax, Search */
 
 Search.makeSearchSummary = (html, words, anchor) => {
   const page = new DOMParser().parseFromString(html, "text/html");
