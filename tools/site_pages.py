@@ -17,8 +17,8 @@ OFFER = """
 <div class="offer">
 
 <a href="{chapter}.ipynb" download>Download this chapter's notebook</a>{binder}. It runs in JupyterLab, with
-[the course installed](../index.md#how-to-start). On this page the lesson's code has been run for you:
-where the text says to run or change that code, or to add a cell, use the notebook.
+[the course installed](../index.md#how-to-start). You need it to run or change the lesson's own code.
+The exercises run on this page: what the text puts in a new cell goes at the end of the exercise's box.
 <span class="stacked">A figure's panels are stacked here, so its left panel is the top one.</span>
 
 </div>
