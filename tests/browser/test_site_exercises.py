@@ -199,7 +199,7 @@ def test_every_solution_passes_and_every_blank_waits_under_pyodide(page, site, u
 
     def ask(spec, **request):
         return page.evaluate(
-            "([worker, request]) => mlnotesPython(worker, request, () => {}, new AbortController().signal)",
+            "([worker, request]) => mlnotesPython.ask(worker, request, () => {}, new AbortController().signal)",
             [spec["worker"], {"kind": spec["kind"], "archive": f"{url}notebooks/{spec['archive']}", **request}],
         )
 
@@ -218,6 +218,7 @@ def test_every_solution_passes_and_every_blank_waits_under_pyodide(page, site, u
                 solved = ask(files, code=solutions[cell.id], **task)
                 if cell.id not in specs[chapter]:
                     assert solved["id"] == "needs_library", (chapter, cell.id, solved)
+                    assert (site / f"notebooks/{chapter}.ipynb").is_file()
                     in_notebook.append(cell.id)
                     continue
                 assert solved["status"] == "right", (chapter, cell.id, solved)

@@ -19,12 +19,13 @@ async function start() {
   return pyodide;
 }
 
-let started;
+const started = start();
+started.catch(() => {}); // the first request reports it
 let chapter;
 
 self.onmessage = async ({ data: request }) => {
   try {
-    const pyodide = await (started ??= start());
+    const pyodide = await started;
     if (chapter !== request.archive) pyodide.FS.writeFile("/chapter.zip", await download(request.archive));
     chapter = request.archive;
     self.postMessage({ state: "running" });

@@ -8,7 +8,7 @@
   const HEADINGS = { right: "Correct.", wrong: "Not yet.", waiting: "Your turn.", unchecked: "Not checked." };
   const STATES = {
     waiting: "Waiting for another exercise to finish…",
-    loading: "Loading Python. The first time, this downloads up to 18 MB…",
+    loading: "Loading Python. The first time, this downloads about 18 MB…",
     running: "Running…",
   };
   const PLAIN = { autocapitalize: "off", autocomplete: "off", autocorrect: "off", spellcheck: "false", dir: "ltr" };
@@ -70,7 +70,7 @@
 
     function show(data, ...children) {
       for (const key of ["status", "verdict"]) result.dataset[key] = data[key] ?? "";
-      result.replaceChildren(...children.filter(Boolean));
+      result.replaceChildren(...children.filter((child) => child && judged !== undefined));
       typeset(result);
     }
 
@@ -83,7 +83,7 @@
       refresh();
       const message = { kind: spec.kind, id: root.id, archive: new URL(spec.archive, location).href, ...request() };
       const onState = (state) => show({ status: state === "loading" ? state : "busy" }, say(STATES[state]));
-      const reply = await window.mlnotesPython(spec.worker, message, onState, running.signal);
+      const reply = await window.mlnotesPython.ask(spec.worker, message, onState, running.signal);
       if (document.activeElement === stop) start.focus();
       running = undefined;
       stop.hidden = true;
@@ -104,16 +104,24 @@
     }
 
     function refresh() {
-      done.textContent = answers.get(spec.chapter, root.id, "right") === null ? "" : "✓ Done";
+      const right = answers.get(spec.chapter, root.id, "right");
+      done.textContent = right === null ? "" : right === typed() ? "✓ Done" : "✓ Done earlier";
       warning.hidden = !answers.isUnsaved(spec.chapter, root.id);
       result.classList.toggle("outdated", !running && judged !== typed());
+    }
+
+    // With new numbers, a verdict on the old ones would mislead, even if it is still to come.
+    function forget() {
+      judged = undefined;
+      show({});
     }
 
     const start = button(label, run, { class: "mlnotes-run" });
     const stop = button("Stop", () => running.abort(), { hidden: "" });
     root.append(warning, result);
+    root.addEventListener("input", () => window.mlnotesPython.prepare(spec.worker), { once: true }); // while they type
     answers.watch(refresh);
-    return { run, refresh, start, stop, done, cancel: () => running?.abort(), clear: () => show({}) };
+    return { run, forget, start, stop, done };
   }
 
   function isRight(chapter, id) {
@@ -231,8 +239,7 @@
         worked.open = false;
         typeset(statement);
         typeset(worked);
-        task?.cancel();
-        task?.clear();
+        task?.forget();
         form.querySelectorAll("label").forEach((label) => label.remove());
         shown = seed();
       }

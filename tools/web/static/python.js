@@ -1,4 +1,4 @@
-// The page's end of worker.js. Python starts when first asked, and again after it has been ended.
+// The page's end of worker.js. Python starts when first wanted, and again after it has been ended.
 
 window.mlnotesPython = (() => {
   const SECONDS = 30; // for one run, once Python has loaded
@@ -9,7 +9,17 @@ window.mlnotesPython = (() => {
     stopped: "You stopped it.",
   };
   let worker;
+  let loaded = false;
   let queue = Promise.resolve();
+
+  function end() {
+    worker?.terminate();
+    [worker, loaded] = [undefined, false];
+  }
+
+  function prepare(url) {
+    worker ??= Object.assign(new Worker(url, { type: "module" }), { onerror: end });
+  }
 
   function send(url, request, onState, signal) {
     return new Promise((resolve) => {
@@ -21,14 +31,13 @@ window.mlnotesPython = (() => {
         resolve(reply);
       }
       function fail(id, error = "") {
-        worker?.terminate();
-        worker = undefined;
+        end();
         finish({ status: "unchecked", id, message: FAILURES[id], error });
       }
       signal.onabort = () => fail("stopped");
-      onState(worker ? "running" : "loading");
+      onState(loaded ? "running" : "loading");
       try {
-        worker ??= new Worker(url, { type: "module" });
+        prepare(url);
       } catch (error) {
         return fail(state, String(error));
       }
@@ -36,6 +45,7 @@ window.mlnotesPython = (() => {
       worker.onmessage = ({ data }) => {
         if (data.state === "done") return finish(data.reply);
         if (data.state === "failed") return fail(state, data.reason);
+        loaded = true;
         onState((state = data.state));
         timer = setTimeout(fail, SECONDS * 1000, "late");
       };
@@ -44,11 +54,13 @@ window.mlnotesPython = (() => {
   }
 
   // Gives a reply whatever happens. `onState` hears "waiting", "loading" and "running".
-  return function ask(url, request, onState, signal) {
+  function ask(url, request, onState, signal) {
     onState("waiting");
     return new Promise((resolve) => {
       signal.onabort = () => resolve({ status: "unchecked", id: "stopped", message: FAILURES.stopped });
       queue = queue.then(() => signal.aborted || send(url, request, onState, signal).then(resolve));
     });
-  };
+  }
+
+  return { ask, prepare };
 })();
