@@ -35,7 +35,7 @@ def site(tmp_path_factory):
     if built := os.environ.get("MLNOTES_SITE"):
         return Path(built).resolve()
     if not shutil.which("npm"):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("npm is not on PATH, and the site needs MathJax and Pyodide")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("npm is not on PATH, and the site needs it")
     folder = tmp_path_factory.mktemp("site")
     build_site(folder, CHAPTERS)
     return folder

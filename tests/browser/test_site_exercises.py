@@ -43,6 +43,11 @@ def phone(page):
     assert not [error for error in errors if error.message != "blocked"]  # the theme does not expect a blocked storage
 
 
+def without_mathjax(page):
+    """Typesetting is most of the time that a page takes to load."""
+    page.context.route("**/mathjax/**", lambda route: route.fulfill(body=""))
+
+
 def press(task, name):
     task.get_by_role("button", name=name, exact=True).click()
 
@@ -120,6 +125,7 @@ def test_a_chapter_is_done_on_a_phone_with_no_outside_request(phone, url):
 
 
 def test_the_box_indents_and_lets_the_keyboard_out(phone, url):
+    without_mathjax(phone)
     phone.goto(url + START)
     exercise = phone.locator("#exercise-line")
     box = exercise.get_by_role("textbox")
@@ -144,6 +150,7 @@ def test_the_box_indents_and_lets_the_keyboard_out(phone, url):
 
 
 def test_no_answer_is_lost(phone, url):
+    without_mathjax(phone)
     other = phone.context.new_page()
     for tab in (phone, other):
         tab.goto(url + START)
@@ -195,6 +202,7 @@ def test_from_disk_an_exercise_says_how_to_serve_the_folder(phone, site):
 
 
 def test_every_solution_passes_and_every_blank_waits_under_pyodide(page, site, url):
+    without_mathjax(page)
     page.goto(url + START)
 
     def ask(spec, **request):
