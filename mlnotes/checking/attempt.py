@@ -6,44 +6,54 @@ The limits use a trace function, because a browser has no threads and Windows ha
 import contextlib
 import copy
 import dis
+import inspect
 import io
 import math
 import sys
 import time
 import warnings
+from collections.abc import Mapping
 from functools import lru_cache
 from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from .compare import entries, numbers
 from .exercise import Arguments, Function
 
 PRINT_LIMIT = 2000  # characters
 JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])  # `while True: pass`, which starts no new line
+LSTSQ = inspect.unwrap(np.linalg.lstsq).__code__
+PATIENCE = 3  # a call that only waits, or gets little of a busy processor, may take this many times its seconds
 
 
 class Runaway(BaseException):
     """A call went past a limit. It is no `Exception`, so that `except Exception` lets it through."""
 
 
+class Oversized(Runaway):
+    """The result is too large to be worth comparing."""
+
+
 class Limits(NamedTuple):
-    """How far a call may go: in time, in lines and calls run, and in the bytes of one variable in a loop."""
+    """How far a call may go: in time, in lines and calls run, in the bytes of a loop's variable, and in its result."""
 
     seconds: float
     steps: float = math.inf
     size: float = 2e8
+    entries: float = math.inf
 
 
 class Attempt(NamedTuple):
     """One call: what it returned or raised, the arguments that it changed, and what it did on the way."""
 
     result: Any
-    error: BaseException | None
-    changed: list[int]
-    printed: str
-    called: dict[CodeType, tuple[str, str]]  # each function that ran, with its module and its first caller's
-    steps: int
+    error: BaseException | None = None
+    changed: tuple[int, ...] = ()
+    printed: str = ""
+    called: Mapping[CodeType, tuple[str, str]] = {}  # each function that ran, with its module and its first caller's
+    steps: int = 0
 
 
 class _Page(io.StringIO):
@@ -58,17 +68,25 @@ class _Watch:
     def __init__(self, function: Function, limits: Limits) -> None:
         self.home, self.limits = getattr(function, "__globals__", None), limits
         self.called: dict[CodeType, tuple[str, str]] = {}
-        self.steps = self.last_line = 0
-        self.start, self.modules = time.monotonic(), len(sys.modules)
+        self.last_line = 0
+        self.restart()
+
+    def restart(self) -> None:
+        self.steps, self.modules = 0, len(sys.modules)
+        self.start, self.processor = time.monotonic(), time.process_time()
 
     def on_call(self, frame: FrameType, event: str, value: Any) -> Any:
-        module = frame.f_globals.get("__name__") or ""
-        if frame.f_code not in self.called and frame.f_back:
-            self.called[frame.f_code] = module, frame.f_back.f_globals.get("__name__") or ""
-        self.step(frame)
-        if frame.f_globals is not self.home and module != "__main__":
+        code = frame.f_code
+        if code not in self.called and frame.f_back:
+            self.called[code] = frame.f_globals.get("__name__") or "", frame.f_back.f_globals.get("__name__") or ""
+        if code is LSTSQ and not self.could_be_caught(frame):
+            _refuse_gaps(frame.f_locals["a"], frame.f_locals["b"])
+        self.steps += 1
+        if not self.steps % 32:  # most calls are inside libraries, where looking at the clock would double the time
+            self.enforce(frame)
+        if frame.f_globals is not self.home and frame.f_globals.get("__name__") != "__main__":
             return None
-        frame.f_trace_opcodes = JUMP_TO_ITSELF in frame.f_code.co_code
+        frame.f_trace_opcodes = JUMP_TO_ITSELF in code.co_code
         return self.on_line
 
     def on_line(self, frame: FrameType, event: str, value: Any) -> Any:
@@ -76,14 +94,16 @@ class _Watch:
             looped, self.last_line = frame.f_lineno <= self.last_line, frame.f_lineno
             if looped and any(_size(value) > self.limits.size for value in frame.f_locals.values()):
                 raise Runaway
-            self.step(frame)
+            self.steps += 1
+            self.enforce(frame)
         return self.on_line
 
-    def step(self, frame: FrameType) -> None:
-        self.steps += 1
+    def enforce(self, frame: FrameType) -> None:
         if len(sys.modules) != self.modules:  # a slow import is no endless loop
-            self.start, self.modules = time.monotonic(), len(sys.modules)
-        used = max((time.monotonic() - self.start) / self.limits.seconds, self.steps / self.limits.steps)
+            self.restart()
+        if (used := (time.monotonic() - self.start) / self.limits.seconds) > 1:
+            used = max(used / PATIENCE, min(used, (time.process_time() - self.processor) / self.limits.seconds))
+        used = max(used, self.steps / self.limits.steps)
         # Python drops a trace function once it has raised, so wait for a line where no `except` can swallow it.
         if used > 1.5 or (used > 1 and not self.could_be_caught(frame)):
             raise Runaway
@@ -109,8 +129,16 @@ def attempt(function: Function, arguments: Arguments, limits: Limits) -> Attempt
             error = raised
         finally:
             sys.settrace(previous)
-    changed = [i for i, pair in enumerate(zip(arguments, copies, strict=True)) if _differ(*pair)]
+    if limits.entries < math.inf and entries(result, limits.entries) > limits.entries:
+        result, error = None, Oversized()
+    changed = tuple(i for i, pair in enumerate(zip(arguments, copies, strict=True)) if _differ(*pair))
     return Attempt(result, error, changed, page.getvalue(), watch.called, watch.steps)
+
+
+def _refuse_gaps(*arrays: Any) -> None:
+    """Given NaN or infinity, LAPACK's least squares prints complaints that Python cannot catch, and may never end."""
+    if any((array := numbers(value)) is not None and not np.isfinite(array).all() for value in arrays):
+        raise np.linalg.LinAlgError("Least squares was given NaN or infinity.")
 
 
 @lru_cache  # asked for at every step of a call that is past its limit

@@ -66,6 +66,9 @@ def _whole(seed: int) -> int:
 def _unknown(name: str, known: Mapping[str, Any]) -> Verdict:
     message = (
         f"This chapter has nothing called {code(repr(name))}. The name may have been changed, or this notebook may be "
-        "from an earlier edition of the course. If it is, run `mlnotes update` in a terminal, which keeps your work."
+        "from an earlier edition of the course. If it is, save and close it, and update the course, which keeps your "
+        "work: in a terminal, go to the folder that you cloned and run `uv run --no-dev mlnotes update`. If you "
+        "installed with pip or conda, run `mlnotes update` in that environment. If your notebooks are not in "
+        "`~/mlnotes-course`, add their folder to the command."
     )
     return Verdict("unchecked", "unknown", message, f"Known names: {', '.join(known)}" if known else "")

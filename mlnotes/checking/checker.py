@@ -2,14 +2,16 @@
 
 import dis
 import inspect
+from collections.abc import Mapping
+from types import CodeType
 
 import numpy as np
 
-from .attempt import PRINT_LIMIT, Attempt, Limits, Runaway, attempt
+from .attempt import PRINT_LIMIT, Attempt, Oversized, Runaway
 from .exercise import Exercise, Function
 from .search import find_slips
 from .symptoms import example, in_place, raised, symptom, where
-from .trial import Trial
+from .trial import Judged, Trial
 from .verdict import Slip, Verdict
 
 LIBRARIES = ("mlnotes.", "sklearn.", "scipy.", "statsmodels.")
@@ -29,7 +31,7 @@ PLAIN = {"no_return", "count", "swapped_results", "column", "not_a_number"}
 def judge(exercise: Exercise, function: Function, seed: int = 0) -> Verdict:
     """Try the function on every case. Its own `print` calls show for the first case only."""
     if exercise.judge:
-        return _own_judge(exercise, exercise.judge, function, seed)
+        return _own_judge(Judged(exercise, function, seed))
     trial = Trial(exercise, function, seed)
     _replay(trial.got[0])
     if error := next((call.error for call in trial.want if call.error), None):
@@ -61,28 +63,38 @@ def _diagnose(trial: Trial) -> Verdict:
             return Verdict("wrong", mistake.id, mistake.message, shown)
     seen = symptom(trial)
     if seen.id not in PLAIN and (slips := find_slips(trial)):
-        return Verdict("wrong", slips[0].id, " ".join(slip.message for slip in slips), shown, slips=slips)
+        return _named(slips, shown)
     if seen.id not in PLAIN and (names := _notebook_data(trial.function)):
         advice = f"Your function reads `{names[0]}` from the notebook, but the checker tries other data."
         return Verdict("wrong", "notebook_data", f"{advice} Work only from the arguments. {seen.message}", shown)
     return _wrong(seen, shown)
 
 
-def _own_judge(exercise: Exercise, own: Function, function: Function, seed: int) -> Verdict:
-    """The judge runs under the limits too, since what the function returns may hold more of the student's code."""
-    call = attempt(own, (function, np.random.default_rng(seed)), Limits(exercise.seconds))
+def _own_judge(trial: Judged) -> Verdict:
+    exercise, function, call = trial.exercise, trial.function, trial.got[0]
     _replay(call)
     if not call.result and _has_blanks(function):
         return BLANK
-    if call.error:
-        return _wrong(_stopped(exercise, [call]) or raised(call.error), where(call.error, function))
+    if call.error and (stopped := _stopped(exercise, [call])):
+        return _wrong(stopped, where(call.error, function))
+    if not call.result:
+        verdict = _wrong(raised(call.error), where(call.error, function)) if call.error else call.result
+        if verdict.status == "wrong" and (slips := find_slips(trial)):
+            return _named(slips, verdict.example, footer="" if call.error else verdict.message)
+        return verdict
     # The judge may use the solution, to set a par.
-    theirs = {code: modules for code, modules in call.called.items() if modules[1] != own.__module__}
+    theirs: Mapping[CodeType, tuple[str, str]] = {
+        code: modules for code, modules in call.called.items() if modules[1] != exercise.judge.__module__
+    }
     if function is exercise.solution:
         theirs = call.called
-    if call.result and (borrowed := _borrowed(exercise, [call._replace(called=theirs)])):
+    if borrowed := _borrowed(exercise, [call._replace(called=theirs)]):
         return _wrong(borrowed)
     return call.result
+
+
+def _named(slips: tuple[Slip, ...], shown: str, footer: str = "") -> Verdict:
+    return Verdict("wrong", slips[0].id, " ".join(slip.message for slip in slips), shown, slips=slips, footer=footer)
 
 
 def _wrong(slip: Slip, shown: str = "") -> Verdict:
@@ -96,6 +108,8 @@ def _replay(call: Attempt) -> None:
 
 
 def _stopped(exercise: Exercise, calls: list[Attempt]) -> Slip | None:
+    if any(isinstance(call.error, Oversized) for call in calls):
+        return Slip("too_large", "The result holds thousands of values too many. Check what your function returns.")
     if any(isinstance(call.error, Runaway) for call in calls):
         message = (
             f"Your function was stopped, because it ran for over {exercise.seconds:g} seconds or filled the memory. "

@@ -29,6 +29,22 @@ def items(value: Any) -> list[Any] | None:
     return list(np.asarray(value)) if hasattr(value, "__array__") and np.ndim(value) else None
 
 
+def entries(value: Any, most: float = 1e7) -> int:
+    """How many values it holds, at any depth. Counting stops once past `most`, so a list may hold itself."""
+    count, waiting = 1, [value]
+    while waiting and count <= most:
+        value = waiting.pop()
+        if isinstance(value, np.ndarray):
+            count += value.size
+        elif isinstance(value, range):
+            count += len(value[: int(most) + 1])
+        elif isinstance(value, list | tuple | set | dict):
+            count += len(value)
+            if count <= most:
+                waiting += value.values() if isinstance(value, dict) else value
+    return count
+
+
 def same(got: Any, want: Any, tolerance: float = 1e-6) -> bool:
     """Equal in shape and in value. A list stands for an array, a set has no order, and a word has no case."""
     if isinstance(want, str):

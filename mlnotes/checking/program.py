@@ -4,9 +4,14 @@ import ast
 import contextlib
 import copy
 import inspect
+import linecache
+import pickle
 import textwrap
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import combinations, product
+from types import ModuleType, SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +23,7 @@ from .rules import Found, callee, changed, fill, parse, rewrite
 # An edited function runs thousands of times, so it must not be one that draws, reads or writes.
 SIDE_EFFECTS = {"open", "input", "display", "plt", "figures", "os", "shutil", "Path", "subprocess", "sleep", "plot"}
 SIDE_EFFECTS |= {"save", "savez", "savetxt", "savefig", "tofile", "to_csv", "write", "write_text", "write_bytes"}
+FITS = {"least_squares", "ridge", "lasso", "elastic_net", "logistic", "softmax", "huber", "inference"}
 COUNTERS = {"range", "arange"}
 BLOCKS = (ast.For, ast.While, ast.If)
 
@@ -50,7 +56,21 @@ class Place(NamedTuple):
     field: str
     line: int
     counts: bool  # it is part of a range or an index
-    variables: list[ast.expr]
+    variables: dict[str, int]  # those of its function, each with the first line that can read it
+
+    def is_whole(self) -> bool:
+        """Is it all that a statement sets or returns?"""
+        return isinstance(self.parent, ast.stmt | ast.Tuple)
+
+    def is_bound(self) -> bool:
+        """Is it where a slice or a range starts or ends?"""
+        return isinstance(self.parent, ast.Slice) or callee(self.parent) in COUNTERS
+
+    def can_take(self, term: ast.expr) -> bool:
+        """Is the term set by now? A constant beside a constant is only another constant."""
+        if isinstance(term, ast.Constant):
+            return not isinstance(self.node, ast.Constant)
+        return all(self.variables.get(name, 0) <= self.line for name in _read(term))
 
     def edits(self, found: Found) -> Iterator[Edit]:
         """Each replacement as an edit."""
@@ -74,7 +94,7 @@ class Program:
         self.names = {"np": np, **function.__globals__, **inspect.getclosurevars(function).nonlocals}
         sources, waiting, used = [], [function], set[str]()
         for each in waiting:
-            sources.append(textwrap.dedent(inspect.getsource(each.__code__)))
+            sources.append(_source(each))
             tree = ast.parse(sources[-1])
             used |= {getattr(node, "id", getattr(node, "attr", "")) for node in ast.walk(tree)}
             waiting += [
@@ -88,8 +108,13 @@ class Program:
         # Copies, so that no edit can change the notebook's data.
         self.data = {name for name in used if isinstance(self.names.get(name), np.ndarray | list | int | float)}
         self.names |= {name: copy.copy(self.names[name]) for name in self.data}
+        if isinstance(library := self.names.get("mlnotes"), ModuleType):
+            theirs = {name: _remembering(getattr(library, name)) for name in used if hasattr(library, name)}
+            self.names["mlnotes"] = SimpleNamespace(**theirs)
+        self.names |= {name: _remembering(self.names[name]) for name in used & FITS & self.names.keys()}
         self.source = "\n".join(sources)
         self.tree = ast.parse(self.source)
+        self.size = len(list(ast.walk(self.tree)))
         self.functions = [node for node in self.tree.body if isinstance(node, ast.FunctionDef)]
         for node in ast.walk(self.tree):
             if isinstance(node, ast.FunctionDef):
@@ -137,11 +162,12 @@ class Program:
     def substitutions(self, rows: list[ast.expr]) -> Iterator[Edit]:
         """Edits that put another variable, or the number of rows, for a name or a constant."""
         for place in self.places():
-            node, local = place.node, {ast.unparse(name) for name in place.variables}
+            node, local = place.node, set(place.variables)
             outside = isinstance(node, ast.Name) and node.id in self.data - local
             if outside or isinstance(node, ast.Constant) or getattr(node, "id", "") in local or callee(node) == "len":
                 kind = "notebook_data" if outside else "variable"
-                yield from place.edits((kind, other) for other in [*place.variables, *rows])
+                others = filter(place.can_take, [*map(parse, place.variables), *rows])
+                yield from place.edits((kind, fill(other)) for other in others)
 
     def swaps(self) -> Iterator[Edit]:
         """Edits that make two arguments change roles throughout."""
@@ -150,36 +176,93 @@ class Program:
             swapped = [{a: b, b: a}.get(argument, argument) for argument in function.args.args]
             yield Edit("order", function.lineno, function.args, "args", swapped)
 
-    def additions(self, table: dict[str, str], **choices: list[ast.expr]) -> Iterator[Edit]:
-        """Edits that add something to a value, by these rules."""
-        for place in self.places():
+    def additions(
+        self, table: dict[str, str], where: Callable[[Place], bool] | None = None, **choices: list[ast.expr]
+    ) -> Iterator[Edit]:
+        """Edits that add something to a value by these rules, in every place or only `where` asked."""
+        for place in filter(where, self.places()):
             if not isinstance(place.node, ast.Slice | ast.Tuple | ast.List):
-                yield from place.edits(rewrite(table, place.node, **choices))
+                usable = {name: list(filter(place.can_take, terms)) for name, terms in choices.items()}
+                yield from place.edits(rewrite(table, place.node, **usable))
+
+    def reads(self) -> Counter[str]:
+        """How often each name is read."""
+        nodes = ast.walk(self.tree)
+        return Counter(node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load))
+
+    def idle(self) -> set[str]:
+        """The variables that are never read, except to set themselves. A dropped term leaves such a one behind."""
+        read = set[str]()
+        waiting: list[tuple[ast.AST, set[str]]] = [(self.functions[0], set())]
+        for node, setting in waiting:
+            if isinstance(node, ast.Assign) and len(names := _names(node, ast.Store)) == 1:
+                setting = names
+            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load) and node.id not in setting:
+                read.add(node.id)
+            waiting += [(child, setting) for child in ast.iter_child_nodes(node)]
+        counters = [_names(node.target, ast.Store) for node, _ in waiting if isinstance(node, ast.For)]
+        return set(map(ast.unparse, self.variables())).difference(read, *counters)
 
     def variables(self) -> list[ast.expr]:
         """The names that the function sets, its arguments first."""
-        return _variables(self.functions[0])
+        return list(map(parse, _variables(self.functions[0])))
 
-    def terms(self, arguments: list[str]) -> list[ast.expr]:
-        """The compound terms and factors that need only the arguments, which are given these names."""
-        renamed = dict(zip(self.arguments(), map(parse, arguments), strict=False))
+    def terms(self, other: "Program") -> list[ast.expr]:
+        """The terms and factors that would mean something in the other program, in its names."""
+        renamed = dict(zip(self.arguments(), map(parse, other.arguments()), strict=False))
+        known = {*renamed, "np", "len", *map(ast.unparse, other.variables())}
+        known |= {name for name, value in other.names.items() if inspect.isfunction(value) and name != other.name}
         found = {
             ast.unparse(fill(place.node, **renamed))
             for place in self.places()
-            if isinstance(place.parent, ast.BinOp) and not isinstance(place.node, ast.Name | ast.Constant)
-            if {n.id for n in ast.walk(place.node) if isinstance(n, ast.Name)} <= {*renamed, "np", "len"}
+            if isinstance(place.parent, ast.BinOp) and not isinstance(place.node, ast.Name)
+            if _names(place.node, ast.Load) <= known
         }
         return [parse(text) for text in sorted(found)]
 
 
-def _variables(function: ast.FunctionDef) -> list[ast.expr]:
+def _source(function: Function) -> str:
+    """As `inspect.getsource`, which for a notebook's cell first looks through every imported module."""
+    lines = linecache.getlines(function.__code__.co_filename, function.__globals__)
+    if not (lines := lines[function.__code__.co_firstlineno - 1 :]):
+        raise OSError("It has no source.")
+    return textwrap.dedent("".join(inspect.getblock(lines)))
+
+
+def _remembering(fit: Any) -> Any:
+    """One of the package's fits with a memory, and anything else as it is. Most edits leave a fit's data alone."""
+    if not (inspect.isfunction(fit) and fit.__name__ in FITS and fit.__module__.startswith("mlnotes.")):
+        return fit
+    known: dict[bytes, bytes] = {}
+
+    def remembered(*arguments: Any, **options: Any) -> Any:
+        if (key := pickle.dumps((arguments, options))) not in known:
+            known[key] = pickle.dumps(fit(*arguments, **options))
+        return pickle.loads(known[key])
+
+    return remembered
+
+
+def _names(tree: ast.AST, context: type) -> set[str]:
+    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and isinstance(node.ctx, context)}
+
+
+@lru_cache(1000)
+def _read(term: ast.expr) -> set[str]:
+    return _names(term, ast.Load)
+
+
+def _variables(function: ast.FunctionDef) -> dict[str, int]:
     nodes = list(ast.walk(function))
-    names = [node.arg for node in nodes if isinstance(node, ast.arg)]
-    names += [node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)]
-    return [parse(name) for name in dict.fromkeys(names)]
+    first = {node.arg: 0 for node in nodes if isinstance(node, ast.arg)}
+    for statement in sorted((node for node in nodes if isinstance(node, ast.stmt)), key=lambda node: node.lineno):
+        for field in ast.iter_child_nodes(statement):
+            for name in [] if isinstance(field, ast.stmt) else sorted(_names(field, ast.Store)):
+                first.setdefault(name, statement.lineno + isinstance(getattr(field, "ctx", None), ast.Store))
+    return first
 
 
-def _places(parent: ast.AST, line: int, counts: bool, variables: list[ast.expr]) -> Iterator[Place]:
+def _places(parent: ast.AST, line: int, counts: bool, variables: dict[str, int]) -> Iterator[Place]:
     for field, value in ast.iter_fields(parent):
         for node in value if isinstance(value, list) else [value]:
             if not isinstance(node, ast.AST) or isinstance(node, ast.JoinedStr | ast.Assert | ast.arguments):
@@ -246,7 +329,14 @@ def _of_assignment(statement: ast.stmt) -> Iterator[tuple[str, ast.stmt]]:
             if isinstance(statement.op, old):
                 yield kind, changed(statement, op=new())
         yield "overwrites", ast.copy_location(ast.Assign([statement.target], statement.value), statement)
+        yield "changed_in_place", _plain(statement) or statement
     if isinstance(statement, ast.Assign):
+        if len(statement.targets) > 1:
+            targets = changed(parse("a, b"), elts=statement.targets, ctx=ast.Store())
+            values = changed(parse("a, b"), elts=[statement.value] * len(statement.targets))
+            yield "shared_array", changed(statement, targets=[targets], value=values)
+        elif isinstance(statement.value, ast.Name):
+            yield "shared_array", changed(statement, value=fill(parse("a.copy()"), a=statement.value))
         for target, op in product(statement.targets, (ast.Add(), ast.Sub())):
             if isinstance(target, ast.Name | ast.Subscript):
                 value = changed(fill(parse("a + b"), a=changed(target, ctx=ast.Load()), b=statement.value), op=op)

@@ -35,14 +35,14 @@ SCALINGS = {"missing_factor": "a -> 2 * a; a -> a / 2; a -> a / n; a -> a * n"}
 # Each operation that may be missing, under its name in a syntax tree.
 STEPS = {"Pow": "a -> np.square(a)"}
 STEPS |= {name: f"a -> np.{name}(a)" for name in ("abs", "mean", "sum", "sqrt", "log", "exp", "max", "ceil")}
+NAMED_ADDITIONS = {name: {"missing_step": rule} for name, rule in STEPS.items()} | {"T": {"transpose": "a -> a.T"}}
 ADDITIONS = {
-    "missing_step": "; ".join(STEPS.values()),
-    "transpose": "a -> a.T",
     "shape": "a -> a[:, None]; a -> np.ravel(a)",
     "missing_term": "a -> 1 - a; a -> a + 1; a -> a - 1",
     "selection": "a -> a[1:]; a -> a[:-1]",
 }
-WITH_TERM = {"missing_term": "a -> a + t; a -> a - t", "missing_factor": "a -> a * t; a -> a / t"}
+WITH_COUNT = {"missing_term": "a -> a + t; a -> a - t"}
+WITH_TERM = WITH_COUNT | {"missing_factor": "a -> a * t; a -> a / t"}
 WITH_VARIABLE = {
     "missing_factor": "a -> a / len(t)",
     "selection": "a -> a[t]; a -> a[~t]; a -> a[:t]; a -> a[t:]",
@@ -118,7 +118,7 @@ def rewrite(table: dict[str, str], node: ast.expr, **choices: list[ast.expr]) ->
             names: Names = {}
             if _match(old, node, names):
                 free = next(iter(used & choices.keys()), None)
-                for choice in [{free: value} for value in choices[free]] if free else [{}]:
+                for choice in [{free: fill(value)} for value in choices[free]] if free else [{}]:
                     yield kind, fill(new, **names, **choice)
 
 

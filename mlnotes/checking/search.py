@@ -1,7 +1,7 @@
 """Find the slip in a wrong answer: the smallest edit that mends it, or that turns the solution into it."""
 
 import ast
-import re
+import statistics
 import time
 import warnings
 from collections import Counter
@@ -10,115 +10,135 @@ from itertools import chain
 
 import numpy as np
 
-from .attempt import Attempt, Limits, attempt
+from .attempt import Attempt
 from .compare import numbers, same
 from .exercise import Function
+from .groups import groups
+from .likeness import Features, likeness
 from .program import Edit, Program
-from .rules import ADDITIONS, SCALINGS, STEPS, WITH_TERM, WITH_VARIABLE, callee, parse
-from .slips import KINDS
-from .trial import Trial
+from .rules import SCALINGS, parse
+from .slips import KINDS, ORDER
+from .trial import Judged, Trial
 from .verdict import Slip, code
 
-# The processor time, in seconds from the start, at which each stage gives up.
-ONE_EDIT, SOLUTION_EDITS, TWO_EDITS = 0.5, 0.62, 0.85
+# Work is counted and not timed, so that a busy or a slow machine gives the same verdict. The unit is a line or a call.
+WORK = 140_000
+ONE_EDIT, SOLUTION_EDITS = 0.65, 0.15  # their shares of it. Two edits get what is left.
+CHEAP = 0.3  # the share that one group of edits may take before the next has had a turn
+TO_RANK, TO_RUN, TO_COMPILE_A_NODE = 25, 25, 0.3
+LAST_RESORT = 15  # seconds of processor time, for an answer whose single lines are very slow
+
+# These change no formula. If one mends the answer it is the slip, however the solution reads.
+SURE = {"shared_array": 100, "changed_in_place": 100}
+
+Ranked = list[tuple[float, Edit]]  # each edit, after how much nearer to the solution it brings the answer
 
 
 def find_slips(trial: Trial) -> tuple[Slip, ...]:
     """One slip or two that wholly explain the answer, on fresh inputs too; otherwise none."""
     with warnings.catch_warnings(action="ignore"):  # compiling `2[0]` warns
         search = _Search(trial)
-        return search.one_edit() or search.solution_edit() or search.two_edits()
+        if _is_choice(trial.want):  # many slips give the same choice, so nothing less than a whole mend tells which
+            return search.one_edit(ONE_EDIT + SOLUTION_EDITS)
+        return search.one_edit(ONE_EDIT) or search.solution_edit() or search.two_edits()
 
 
 class _Search:
     def __init__(self, trial: Trial) -> None:
-        self.trial, self.start = trial, time.process_time()
-        self.first = trial.failing[0]
-        steps = max(call.steps for call in [*trial.got, *trial.want])
-        self.limits = Limits(trial.exercise.seconds, 5 * steps + 500, 1e5 + 100 * _bytes(trial))
+        self.trial, self.start, self.first = trial, time.process_time(), trial.failing[0]
+        self.limits = trial.limits
+        # The trial itself counts, and so does confirming the edit that is found.
+        mine, theirs = (statistics.median(call.steps for call in side) * len(side) for side in (trial.got, trial.want))
+        self.spent = 0.0
+        # A choice is soon matched by chance, so it is confirmed on more inputs where they cost little.
+        self.rounds = 5 if _is_choice(trial.want) and mine + theirs < WORK / 50 else 2
+        self.allowed = max(WORK - 3 * mine - 2 * theirs, WORK / 5)
         self.own, self.solution = _read(trial.function), _read(trial.exercise.solution)
-        if self.own and not ((rebuilt := self.own.build()) and trial.behaves_like(rebuilt)):
-            self.own = None  # the source is out of date, or the answer is random
+        self.model = Features(self.solution).counts if self.solution else Counter()
+        steps = max(call.steps for call in [*trial.got, *trial.want])
+        if mine > WORK / 2 or steps > self.allowed:
+            self.own = None  # it is too slow to run again and again
+        if self.own:
+            again = self.run(self.build(self.own), trial, self.first)
+            if not trial.end_alike(again, trial.got[self.first]):
+                self.own = None  # the source is out of date, or the answer is random
+        if isinstance(trial, Judged):
+            self.limits = self.limits._replace(steps=WORK, size=1e7)
+        else:
+            self.limits = self.limits._replace(steps=5 * steps + 500, size=1e5 + 100 * _bytes(trial))
+        self.cost = self.spent  # of trying one edit
+        self.tried_the_usual = False
         self.tried: list[tuple[Edit, Attempt]] = []  # each change to the answer, and what it gave on the first case
         self.slipped: list[Attempt] = []  # what each change to the solution gave there
 
-    def is_past(self, seconds: float) -> bool:
-        return time.process_time() - self.start > seconds
+    def is_past(self, share: float) -> bool:
+        return self.spent >= share * self.allowed or time.process_time() - self.start > LAST_RESORT
 
-    def until(self, seconds: float, edits: Iterator[Edit]) -> Iterator[Edit]:
-        while not self.is_past(seconds) and (edit := next(edits, None)):
-            yield edit
+    def build(self, program: Program) -> Function | None:
+        self.spent += TO_COMPILE_A_NODE * program.size
+        return program.build()
 
     def run(self, function: Function | None, trial: Trial, i: int) -> Attempt:
-        if function is None:
-            return Attempt(None, SyntaxError(), [], "", {}, 0)
-        return attempt(function, trial.cases[i], self.limits)
+        call = trial.run(function, i, self.limits) if function else Attempt(None, SyntaxError())
+        self.spent += TO_RUN + call.steps
+        return call
 
     def gives(self, function: Function | None, side: str) -> bool:
-        """Does it end as the trial's `got` or `want` does, on every input and on fresh ones?"""
-        for fresh in (False, True):
-            trial = self.trial.fresh if fresh else self.trial
+        """Does it end as the trial's `got` or `want` does, on every other input and on fresh ones?"""
+        trial = self.trial
+        for confirmed in range(self.rounds):
+            trial = trial.fresh if confirmed else trial
             for i, target in enumerate(getattr(trial, side)):
-                if not trial.agree(self.run(function, trial, i), target):
+                if (trial, i) != (self.trial, self.first) and not trial.agree(self.run(function, trial, i), target):
                     return False
         return True
 
-    def repairs(self, own: Program, edits: Iterable[Edit], note: bool = False) -> Iterator[tuple[float, Edit]]:
-        """The edits that make the answer right, each with how like the solution it makes it."""
-        for edit in edits:
-            with edit.made():
-                function = own.build()
-                call = self.run(function, self.trial, self.first)
-                works = self.trial.agree(call, self.trial.want[self.first]) and self.gives(function, "want")
-                likeness = self.likeness(own) if works else 0
-            if works:
-                yield likeness, edit
-            elif note:
-                self.tried.append((edit, call))
-
-    def likeness(self, own: Program) -> float:
+    def rank(self, features: Features, edits: Iterable[Edit]) -> Ranked:
         """A wrong sign can be mended in several places. The place to name is the one that the solution agrees with."""
-        if not self.solution:
-            return 0
-        mine, theirs = _features(own), _features(self.solution)
-        return (mine & theirs).total() - 0.5 * (mine - theirs).total()
+        before = likeness(features.counts, self.model)
+        ranked = [(SURE.get(edit.kind) or likeness(features.after(edit), self.model) - before, edit) for edit in edits]
+        self.spent += TO_RANK * len(ranked)
+        return sorted(ranked, key=_merit, reverse=True)
+
+    def repair(self, own: Program, ranked: Iterable[tuple[float, Edit]], share: float) -> tuple[float, Edit] | None:
+        """The first edit that makes the answer right."""
+        for gain, edit in ranked:
+            if self.is_past(share):
+                break
+            with edit.made():
+                function = self.build(own)
+                call = self.run(function, self.trial, self.first)
+                if self.trial.agree(call, self.trial.want[self.first]) and self.gives(function, "want"):
+                    return gain, edit
+            self.tried.append((edit, call))
+        return None
 
     def rows(self, own: Program) -> list[ast.expr]:
         """An expression for the number of rows, if an argument has them."""
         named = zip(own.arguments(), self.trial.cases[0], strict=False)
         return [parse(f"len({name})") for name, value in named if getattr(value, "shape", ())][:1]
 
-    def one_edit(self) -> tuple[Slip, ...]:
-        if not (own := self.own):
-            return ()
-        for group in self.groups(own):
-            if found := list(self.repairs(own, self.until(ONE_EDIT, group), note=True)):
-                found += self.repairs(own, self.until(TWO_EDITS, group))  # a better one may be still to come
-                if next(group, None) and _is_choice(self.trial.want):
-                    break  # many edits lead to the same choice, so the true one may be among those not tried
-                return (_in_line(own, _best(found)),)
-            if self.is_past(ONE_EDIT):
-                break
-        return ()
+    def one_edit(self, share: float) -> tuple[Slip, ...]:
+        found = self.own and self.repair(self.own, self.candidates(self.own), share)
+        return (_in_line(self.own, found[1]),) if self.own and found else ()
 
-    def groups(self, own: Program) -> Iterator[Iterator[Edit]]:
-        """The edits, likeliest first. Whatever the solution uses more often than the answer does comes early."""
-        rows, features = self.rows(own), _features(own)
-        lacking = _features(self.solution) - features if self.solution else Counter()
-        short = {name for i, name in enumerate(own.arguments()) if lacking[f"#{i}", "used"]}
-        terms = [*own.variables(), *(self.solution.terms(own.arguments()) if self.solution else [])]
-        likely = [term for term in terms if set(re.findall(r"\w+", ast.unparse(term))) - {"np", "len"} <= short]
-        changes = chain(own.changes(), own.additions(SCALINGS, n=rows))
-        steps = [own.additions({"missing_step": rule}) for name, rule in STEPS.items() if lacking[name,]]
-        factors = [own.additions(WITH_TERM, t=[term]) for term in likely]
-        # Substitutions come late, since a variable may only happen to hold the number that is needed.
-        others = own.substitutions(rows)
-        unused = any(name in short and not features[f"#{i}", "used"] for i, name in enumerate(own.arguments()))
-        # No change and no step can bring in an unused argument.
-        yield from [others, *factors, changes, *steps] if unused else [changes, *steps, others, *factors]
-        yield own.additions(ADDITIONS)
-        yield from (own.additions(WITH_TERM, t=[term]) for term in terms if term not in likely)
-        yield from (own.additions(WITH_VARIABLE, t=[name]) for name in own.variables())
+    def candidates(self, own: Program) -> Iterator[tuple[float, Edit]]:
+        """The edits, likeliest first."""
+        features, judged = Features(own), isinstance(self.trial, Judged)
+        rounds = groups(own, self.solution, self.model - features.counts, self.rows(own))
+        # Many edits might reach a judge's par, and only one that leads towards the solution mends a slip.
+        for round_ in rounds[:2] if judged else rounds:
+            later: Ranked = []
+            for group in round_:
+                ranked = self.rank(features, group)
+                # Where a whole group would take long, only those that lead towards the solution are tried at once.
+                cheap = not judged and len(ranked) * self.cost < CHEAP * self.allowed
+                yield from (pair for pair in ranked if cheap or pair[0] > 0)
+                later += [pair for pair in ranked if not (cheap or judged or pair[0] > 0)]
+                if self.is_past(1):
+                    return
+            yield from later
+            self.tried_the_usual = True
 
     def solution_edit(self) -> tuple[Slip, ...]:
         got = self.trial.got[self.first]
@@ -126,37 +146,43 @@ class _Search:
             return ()
         edits = [edit._replace(kind=KINDS[edit.kind].opposite or edit.kind) for edit in solution.changes()]
         edits += solution.swaps()
-        edits.sort(key=lambda edit: list(KINDS).index(edit.kind))
-        for edit in self.until(SOLUTION_EDITS, chain(edits, solution.substitutions([]))):
-            kind = edit.kind
-            if KINDS[kind].in_results:
+        edits.sort(key=lambda edit: ORDER[edit.kind])
+        share = self.spent / self.allowed + SOLUTION_EDITS
+        for edit in chain(edits, solution.substitutions([])):
+            if self.is_past(share):
+                break
+            if KINDS[edit.kind].in_results:
                 with edit.made():
-                    function = solution.build()
+                    function = self.build(solution)
                     self.slipped.append(self.run(function, self.trial, self.first))
                     if self.trial.agree(self.slipped[-1], got) and self.gives(function, "got"):
-                        return (Slip(kind, KINDS[kind].in_results),)
+                        return (Slip(edit.kind, KINDS[edit.kind].in_results),)
         return ()
 
     def two_edits(self) -> tuple[Slip, ...]:
         """There are too many pairs to try, so start from the edits that came nearest."""
-        if not (own := self.own):
+        if not (own := self.own) or not self.tried_the_usual:  # a pair may be one untried edit in disguise
             return ()
         known = {_fingerprint(call) for call in self.slipped} - {None}
         seen = {_fingerprint(self.trial.got[self.first]), None}
-        promising = sorted(self.tried, key=lambda tried: self.promise(tried[1], known), reverse=True)
-        for first, call in promising:
+        features = Features(own)
+        for first, call in sorted(self.tried, key=lambda tried: self.promise(tried[1], known), reverse=True):
+            if self.is_past(1):
+                break
             if _fingerprint(call) in seen:
                 continue
             seen.add(_fingerprint(call))
+            ((gain, _),) = self.rank(features, [first])
             with first.made():
-                added = own.additions(SCALINGS, n=self.rows(own))
-                found = list(self.repairs(own, self.until(TWO_EDITS, own.changes())))
-                found = found or list(self.repairs(own, self.until(TWO_EDITS, added)))
+                after, groups = Features(own), (own.changes(), own.additions(SCALINGS, n=self.rows(own)))
+                seconds = chain.from_iterable(self.rank(after, group) for group in groups)
+                # Two edits that lead away from the solution are apt to cancel a slip, and not to mend it.
+                found = self.repair(own, (pair for pair in seconds if gain + pair[0] >= 0), 1)
+                if found and first.kind.startswith("missing") and _takes_apart(own, found[1], first):
+                    found = None
             if found:
-                pair = sorted([first, _best(found)], key=lambda edit: edit.line)
+                pair = sorted([first, found[1]], key=lambda edit: edit.line)
                 return tuple(dict.fromkeys(_in_line(own, edit) for edit in pair))
-            if self.is_past(TWO_EDITS):
-                break
         return ()
 
     def promise(self, call: Attempt, known: set[bytes | None]) -> tuple[float, ...]:
@@ -183,9 +209,16 @@ def _bytes(trial: Trial) -> int:
     return max(sum(getattr(argument, "nbytes", 0) for argument in case) for case in trial.cases)
 
 
-def _best(found: list[tuple[float, Edit]]) -> Edit:
+def _merit(ranked: tuple[float, Edit]) -> tuple[float, ...]:
     """The most like the solution, then the kind that is listed first, then the latest line."""
-    return max(found, key=lambda repair: (repair[0], -list(KINDS).index(repair[1].kind), repair[1].line))[1]
+    return ranked[0], -ORDER[ranked[1].kind], ranked[1].line
+
+
+def _takes_apart(own: Program, second: Edit, first: Edit) -> bool:
+    """Does the second edit rework what the first put in? It would then be named for a slip that nobody made."""
+    put_in = set(first.value) if isinstance(first.value, list) else {first.value}
+    with second.made():
+        return not put_in <= set(ast.walk(own.tree))
 
 
 def _in_line(own: Program, edit: Edit) -> Slip:
@@ -216,38 +249,3 @@ def _fingerprint(call: Attempt) -> bytes | None:
     if call.error or any(part is None for part in parts):
         return None
     return b"".join(part.astype(np.float32).tobytes() for part in parts if part is not None)
-
-
-def _features(program: Program) -> Counter[tuple[str, ...]]:
-    """Each operation with what stands on its two sides, leaving out the names that a writer is free to choose."""
-    arguments = {name: f"#{i}" for i, name in enumerate(program.arguments())}
-
-    def words(node: ast.AST) -> set[str]:
-        if isinstance(node, ast.Constant):
-            return {repr(node.value)}
-        if callee(node) == "len":
-            return {"len"}
-        word = arguments.get(getattr(node, "id", ""), getattr(node, "attr", ""))
-        return {word}.union(*map(words, ast.iter_child_nodes(node))) - {""}
-
-    found: Counter[tuple[str, ...]] = Counter()
-    for node in ast.walk(program.tree):
-        if isinstance(node, ast.BinOp | ast.AugAssign):
-            left, right = (node.left, node.right) if isinstance(node, ast.BinOp) else (node.target, node.value)
-            op, sides = type(node.op).__name__, [" ".join(sorted(words(side))) for side in (left, right)]
-            if isinstance(node.op, ast.MatMult):  # `w @ w` and `(w * w).sum()` differ only in style
-                op = "Mult"
-                found["sum",] += 1
-            a, b = sorted(sides) if op in ("Add", "Mult") else sides
-            found.update([(op,), (op, a, b), (op, a, "any"), (op, "any", b)])
-        elif isinstance(node, ast.UnaryOp):
-            found[type(node.op).__name__,] += 1
-        elif isinstance(node, ast.Compare):
-            found[ast.unparse(node),] += 1
-        elif isinstance(node, ast.Attribute):
-            found[node.attr,] += 1
-        elif isinstance(node, ast.Constant):
-            found[repr(node.value),] += 1
-        elif isinstance(node, ast.Name) and node.id in arguments:
-            found[arguments[node.id], "used"] += 1
-    return found

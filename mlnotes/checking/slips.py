@@ -43,9 +43,6 @@ KINDS = {
         "In {line}, a product is of the wrong kind: `*` multiplies entry by entry, and `@` is the matrix product.",
         "Your results are what mixing up `*` and `@` would give.",
     ),
-    "order": Kind(
-        "In {line}, two things have changed places.", "Your results are what swapping two arguments would give."
-    ),
     "shape": Kind(
         "In {line}, the shapes do not line up. Write each array's shape beside it: (n,) and (n, 1) differ.",
         "Your results are what an array of the wrong shape would give: (n,) and (n, 1) differ.",
@@ -58,6 +55,9 @@ KINDS = {
     ),
     "comparison": Kind(
         "In {line}, a condition picks out the wrong cases.", "Your results are what one wrong condition would give."
+    ),
+    "order": Kind(
+        "In {line}, two things have changed places.", "Your results are what swapping two arguments would give."
     ),
     "off_by_one": Kind(
         "In {line}, a range, an index or a count is off by one.",
@@ -114,6 +114,8 @@ KINDS = {
         "",
     ),
     "overwrites": Kind("In {line}, check whether the old value should be replaced or added to.", ""),
+    "shared_array": Kind("In {line}, two names are given to one array, so changing one changes the other.", ""),
+    "changed_in_place": Kind("The line {line} changes an array in place, while another name or a list holds it.", ""),
     "too_early": Kind("The line {line} changes a value while its old value is still needed.", ""),
     "inside_loop": Kind(
         "The line {line} is in a loop or a branch where it does not belong.",
@@ -127,3 +129,4 @@ KINDS = {
     ),
     "extra_line": Kind("The line {line} spoils a result that would be right without it.", ""),
 }
+ORDER = {kind: i for i, kind in enumerate(KINDS)}

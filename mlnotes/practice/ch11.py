@@ -27,8 +27,12 @@ def most_confused(X: Array, y: Array, X_val: Array, y_val: Array, alpha: float) 
 
 
 def _confusion(X: Array, y: Array, X_val: Array, y_val: Array, alpha: float) -> Array:
+    return _errors(y_val, softmax(X, y, alpha).predict(X_val))
+
+
+def _errors(y: Array, predicted: Array) -> Array:
     """The confusion matrix, with zeros on its diagonal."""
-    return np.eye(4)[y_val].T @ np.eye(4)[softmax(X, y, alpha).predict(X_val)] * (1 - np.eye(4))
+    return np.eye(4)[y].T @ np.eye(4)[predicted] * (1 - np.eye(4))
 
 
 def _largest_cell(counts: Array) -> set[int]:
@@ -40,12 +44,15 @@ def _overlapping_classes(rng: np.random.Generator, n: int) -> tuple[Array, Array
     y, y_val = np.arange(20 + n) % 4, np.arange(40 + n) % 4
     while True:
         centres = tidy(rng, 4, 2, scale=1)
-        data = centres[y] + tidy(rng, len(y), 2), y, centres[y_val] + tidy(rng, len(y_val), 2), y_val, 0.1
-        counts = _confusion(*data)
-        both_ways = counts + counts.T
-        no_ties = np.sum(both_ways == both_ways.max()) == 2 and np.sum(counts == counts.max()) == 1
-        if no_ties and _largest_cell(counts) != _largest_cell(both_ways):
-            return data
+        X = centres[y] + tidy(rng, len(y), 2)
+        model = softmax(X, y, 0.1)
+        for _ in range(10):  # new rows cost much less than a new fit
+            X_val = centres[y_val] + tidy(rng, len(y_val), 2)
+            counts = _errors(y_val, model.predict(X_val))
+            both_ways = counts + counts.T
+            no_ties = np.sum(both_ways == both_ways.max()) == 2 and np.sum(counts == counts.max()) == 1
+            if no_ties and _largest_cell(counts) != _largest_cell(both_ways):
+                return X, y, X_val, y_val, 0.1
 
 
 def safe_softmax(Z: Array) -> Array:

@@ -55,7 +55,7 @@ def _few_or_many_causes(rng: np.random.Generator, n: int) -> tuple[Array, Array,
     """Either two features matter or all six do, so that each penalty wins about half of the time."""
     X, w = rng.normal(size=(3 * (n // 3 + 4), 6)), [[2, -2, 0, 0, 0, 0], [0.7] * 6][rng.integers(2)]
     X = ((X - X.mean(axis=0)) / X.std(axis=0)).round(2)
-    return X, (X @ w + rng.normal(size=len(X))).round(1), np.arange(len(X)) % 3, np.array([0.03, 0.3, 1])
+    return X, (X @ w + rng.normal(size=len(X))).round(1), np.arange(len(X)) % 3, np.array([0.03, 0.3])
 
 
 def _watch(errors: Array, patience: int, *, reset: bool = True, ties: bool = False) -> tuple[int, int]:
@@ -83,7 +83,7 @@ def _bumpy_errors(rng: np.random.Generator, n: int) -> tuple[Array, int]:
 
 
 def _best_column(X: Array, y: Array) -> int:
-    return int(np.abs([np.corrcoef(column, y)[0, 1] for column in X.T]).argmax())
+    return int(np.argmax([abs(np.corrcoef(column, y)[0, 1]) for column in X.T]))
 
 
 def _one_column(X: Array, y: Array, choosing: Rows, training: Rows, scored: Rows) -> float:
@@ -99,7 +99,7 @@ def _noise_table(rng: np.random.Generator, n: int) -> tuple[Array, Array, Array]
     held = np.arange(n + 4) % 2 == 1
     while True:
         X, y = tidy(rng, n + 4, 4), tidy(rng, n + 4)
-        choices = {_best_column(X[rows], y[rows]) for rows in (held, ~held, held | ~held)}
+        choices = {np.abs(np.corrcoef(y[rows], X[rows].T)[0, 1:]).argmax() for rows in (held, ~held, EVERY_ROW)}
         if len(choices) == 3 and _one_column(X, y, EVERY_ROW, ~held, held) < honest_mse(X, y, held):
             return X, y, held
 
@@ -233,6 +233,10 @@ practice = Practice(
                     "You compared the two at a single α. Each needs its own best α first.",
                     lambda X, y, fold, alphas: better_penalty(X, y, fold, alphas[-1:]),
                 ),
+            ],
+            # Random inputs often give one winner by any rule. On these, the wrong rules give the other.
+            edge_cases=[
+                (*_few_or_many_causes(np.random.default_rng(seed), 4)[:3], np.array([0.03, 0.3, 1])) for seed in (5, 6)
             ],
             may_fit=True,
         ),

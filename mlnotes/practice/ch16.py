@@ -35,17 +35,18 @@ def pooled(y: Array, sigma: Array) -> float:
     return np.sum(y / sigma**2) / np.sum(1 / sigma**2)
 
 
-def _best_degree(x: Array, y: Array, penalty: float) -> int:
-    scores = []
-    for degree in range(1, 5):
-        X = polynomial_features(x, degree)
-        mse = np.mean((y - least_squares(X, y).predict(X)) ** 2)
-        scores.append(len(y) * np.log(mse) + (degree + 1) * penalty)
-    return int(np.argmin(scores)) + 1
+def _misfits(x: Array, y: Array) -> Array:
+    """n log MSE, for the degrees 1 to 4."""
+    tables = [polynomial_features(x, degree) for degree in range(1, 5)]
+    return len(y) * np.log([np.mean((y - least_squares(X, y).predict(X)) ** 2) for X in tables])
+
+
+def _best_degree(misfits: Array, penalty: float) -> int:
+    return int(np.argmin(misfits + (np.arange(1, 5) + 1) * penalty)) + 1
 
 
 def degree_by_bic(x: Array, y: Array) -> int:
-    return _best_degree(x, y, np.log(len(y)))
+    return _best_degree(_misfits(x, y), np.log(len(y)))
 
 
 def _curve(rng: np.random.Generator, n: int) -> tuple[Array, Array]:
@@ -55,13 +56,14 @@ def _curve(rng: np.random.Generator, n: int) -> tuple[Array, Array]:
         x = np.linspace(-2, 2, n + 12).round(1)
         degree = int(rng.integers(1, 4))
         y = (polynomial_features(x, degree) @ tidy(rng, degree) + rng.normal(0, 1.5, len(x))).round(1)
-        if (degree_by_bic(x, y) != _best_degree(x, y, 2)) == differ:
+        misfits = _misfits(x, y)
+        if (_best_degree(misfits, np.log(len(y))) != _best_degree(misfits, 2)) == differ:
             return x, y
 
 
 def slope_posterior(x: Array, y: Array, sigma: float, tau: float) -> Pair:
-    inverse_variance = x @ x / sigma**2 + 1 / tau**2
-    return x @ y / sigma**2 / inverse_variance, inverse_variance**-0.5
+    inverse_variance = np.sum(x**2 / sigma**2) + 1 / tau**2
+    return np.sum(x * y / sigma**2) / inverse_variance, inverse_variance**-0.5
 
 
 def rate_by_hand(rng: np.random.Generator) -> Problem:
@@ -174,11 +176,15 @@ practice = Practice(
             degree_by_bic,
             _curve,
             [
-                Mistake("aic", "That is AIC's choice. BIC's penalty grows with n.", lambda x, y: _best_degree(x, y, 2)),
+                Mistake(
+                    "aic",
+                    "That is AIC's choice. BIC's penalty grows with n.",
+                    lambda x, y: _best_degree(_misfits(x, y), 2),
+                ),
                 Mistake(
                     "no_penalty",
                     "You always choose degree 4, which has the highest likelihood. Each parameter must raise the BIC.",
-                    lambda x, y: _best_degree(x, y, 0),
+                    lambda x, y: _best_degree(_misfits(x, y), 0),
                 ),
                 Mistake(
                     "position",

@@ -1,11 +1,14 @@
 """Which answers pass, which do not, and that none can run away."""
 
+import itertools
 import sys
+import time
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from mlnotes.checking.attempt import Limits, attempt
 from mlnotes.checking.checker import judge
 from mlnotes.checking.compare import same
 from mlnotes.practice import Exercise, Practice, Verdict, ch02, ch03, ch04, tidy
@@ -133,6 +136,27 @@ def test_a_list_that_holds_itself_is_stopped():
 @pytest.mark.parametrize("value", ["'x' * 10**6", "list(range(10**5))", "10**9999", "np.ones((99, 99))"])
 def test_a_huge_result_is_cut_short(value):
     assert len(repr(check(f"return {value}"))) < 2500
+
+
+@pytest.mark.parametrize("value", ["[0.5] * 10**6", "[[0.5] * 999] * 999", "w, list(range(10**5))", "range(10**12)"])
+def test_a_huge_result_is_not_compared(value):
+    assert check(f"return {value}").id == "too_large"
+
+
+def test_lapack_is_never_given_nan(capfd):
+    verdict = check("return np.linalg.lstsq(X * np.nan, y, rcond=None)[0]")
+    assert verdict.id == "error" and "NaN" in verdict.example and capfd.readouterr() == ("", "")
+
+
+def test_a_call_is_not_stopped_for_time_that_other_programs_took(monkeypatch):
+    ticks = itertools.count()
+    monkeypatch.setattr(time, "monotonic", lambda: 4 * (next(ticks) > 0))
+    assert attempt(lambda: 7, (), Limits(seconds=3)).result == 7
+
+
+def test_a_loop_that_only_waits_is_stopped():
+    waits = answer("import time\nwhile True:\n    time.sleep(0.01)")
+    assert judge(Exercise(gradient, inputs, seconds=0.03), waits).id == "runaway"
 
 
 def test_printing_shows_once(capsys):

@@ -1,10 +1,12 @@
 """The search for slips: what it names, where, and what it must not do."""
 
+import time
+
 import numpy as np
 import pytest
 
 from mlnotes.checking import search
-from mlnotes.practice import Exercise, Practice, ch04, ch09, tidy
+from mlnotes.practice import Exercise, Practice, ch04, ch05, ch09, ch16, tidy
 
 from .helpers import PRACTICE, cell, check, inputs
 
@@ -16,13 +18,6 @@ for i in range(n):
     for j in range(d):
         g[j] += error * X[i, j]
 return 2 * g / n"""
-
-
-@pytest.fixture(autouse=True)
-def no_hurry(monkeypatch):
-    """What is found must not depend on how busy the machine is."""
-    for stage, seconds in {"ONE_EDIT": 10, "SOLUTION_EDITS": 11, "TWO_EDITS": 14}.items():
-        monkeypatch.setattr(search, stage, seconds)
 
 
 @pytest.mark.parametrize(
@@ -91,16 +86,52 @@ def test_words_and_truth_values_are_not_matched_with_an_edited_solution(body):
     assert verdict.status == "wrong" and not verdict.slips
 
 
-@pytest.mark.parametrize(("grace", "kinds"), [(10, ["function"]), (0, [])])
-def test_a_search_for_a_choice_names_nothing_until_it_has_tried_the_rival_edits(monkeypatch, grace, kinds):
-    def is_past(self, seconds):
-        """The time for one edit runs out as soon as one has worked."""
-        return "fresh" in vars(self.trial) and (seconds == search.ONE_EDIT or not grace)
+def test_the_verdict_is_the_same_on_a_machine_that_is_ten_times_slower(monkeypatch):
+    body = LOOPS.replace(" - y[i]", "")
+    usual = check(body)
+    wall, processor = time.monotonic, time.process_time
+    monkeypatch.setattr(time, "monotonic", lambda: 10 * wall())
+    monkeypatch.setattr(time, "process_time", lambda: 10 * processor())
+    assert check(body) == usual and usual.id == "missing_term"
 
-    monkeypatch.setattr(search._Search, "is_past", is_past)
-    solution, answer = (cell(f"def f(y):\n    z = y[:3]\n    return np.{f}(z)", "f") for f in ("argmax", "argmin"))
-    verdict = Practice([Exercise(solution, lambda rng, n: (rng.normal(size=n),))]).check(answer)
-    assert [slip.id for slip in verdict.slips] == kinds
+
+def test_the_search_ends_when_its_work_is_spent(monkeypatch):
+    monkeypatch.setattr(search, "WORK", 10)
+    assert not check(STEP.replace("w - 0.1", "w + 0.1"), "step").slips
+
+
+@pytest.mark.parametrize(
+    ("start", "kind", "line"),
+    [
+        ("g = h = np.zeros(3)", "shared_array", "g = h = np.zeros(3)"),
+        ("g = np.zeros(3)\nh = g", "shared_array", "h = g"),
+    ],
+)
+def test_two_names_for_one_array_are_named(start, kind, line):
+    verdict = check(f"{start}\ng += X.T @ X @ w\nh += X.T @ y\nreturn 2 / len(y) * (g - h)")
+    assert [(slip.id, slip.line) for slip in verdict.slips] == [(kind, line)]
+
+
+def test_a_dropped_term_is_put_back_from_the_variable_that_it_leaves_unused():
+    body = "rate = 0.2\nr = X @ w + b - y\nslope = r.mean()\nw = w - rate * r @ X / len(y)\nb = b\nreturn w, b"
+    assert [(slip.id, slip.line) for slip in check(body, "step").slips] == [("missing_term", "b = b")]
+
+
+@pytest.mark.slow
+def test_two_edits_that_undo_each_other_are_not_named():
+    source = "def pooled(y, sigma):\n    return np.sum(y**2) / np.sum(1 / sigma**2)"
+    assert not ch16.check(cell(source, "pooled")).slips
+
+
+@pytest.mark.slow
+def test_a_slip_is_named_where_the_exercise_has_its_own_judge():
+    line = "return np.c_[t, np.sin(np.pi * t / 12), np.cos(2 * np.pi * t / 12)]"
+    source = (
+        f"def forecast(month, use, new):\n    def basis(t):\n        {line}\n"
+        "    return mlnotes.least_squares(basis(month), use).predict(basis(new))"
+    )
+    verdict = ch05.check(cell(source, "forecast"))
+    assert [(slip.id, slip.line) for slip in verdict.slips] == [("missing_factor", line)] and verdict.footer
 
 
 @pytest.mark.slow
