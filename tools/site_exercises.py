@@ -130,8 +130,9 @@ class Tasks:
         if cell.id in self.notebook_only:
             cell.outputs = []
             note = (
-                '<p class="mlnotes-notebook-only">This exercise needs a library that this page does not have, such as '
-                f'scikit-learn, SciPy or pandas. <a href="{self.chapter}.ipynb" download>Download the notebook</a>, '
+                '<p class="mlnotes-notebook-only">This exercise is solved with a library that this page does not have, '
+                "such as scikit-learn, SciPy or pandas. "
+                f'<a href="{self.chapter}.ipynb" download>Download the notebook</a>, '
                 'and <a href="../index.html#how-to-start">start the course in Jupyter</a> to do it there.</p>'
             )
             return [cell, nbformat.v4.new_markdown_cell(note)]
