@@ -12,7 +12,6 @@ import linecache
 import pickle
 import symtable
 import sys
-import time
 import traceback
 import unicodedata
 import zipfile
@@ -23,7 +22,6 @@ from mlnotes.practice import Verdict
 
 PACKAGES = {"numpy", "mlnotes", *sys.stdlib_module_names}
 OUTPUT_LIMIT = 10_000  # characters
-SLOWER = 5  # how many times longer Python may take in a phone's browser than on a laptop
 CELL = "<cell {}>"
 CELLS = count()
 
@@ -156,10 +154,8 @@ def answer(request: str) -> str:
 
 
 def start() -> None:
-    """From now on, refuse other libraries, and give the checker's search for slips the time that it needs here."""
+    """From now on, refuse other libraries."""
     sys.meta_path.insert(0, GATE)
-    if sys.platform == "emscripten":
-        time.process_time = lambda: time.monotonic() / SLOWER
 
 
 def _number(text: str) -> float:
