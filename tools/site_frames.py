@@ -16,7 +16,7 @@ from mlnotes.explore import Choice, Explorer, Points
 MAX_FRAMES = 800
 MAX_BYTES = 900_000  # of compressed frames, for one explorer in one layout
 MARKS = 17  # places along each side of a panel that a dragged point snaps to, besides the presets'
-NO_DRAGGING = "Here these buttons place the points. To drag or click them, use the notebook."
+NO_DRAGGING = "Use the buttons. Dragging needs the notebook."
 SNAPS = "Drag a ring in the figure. Here it moves in steps."
 
 

@@ -18,8 +18,14 @@ OFFER = """
 
 <a href="{chapter}.ipynb" download>Download this chapter's notebook</a>{binder}. It runs in JupyterLab, with
 [the course installed](../index.md#how-to-start). You need it to run or change the lesson's own code.
-The exercises run on this page: what the text puts in a new cell goes at the end of the exercise's box.
-<span class="stacked">A figure's panels are stacked here, so its left panel is the top one.</span>
+<span class="stacked">Figures are stacked on this screen, so a left panel is the top one.</span>
+
+<details><summary>Exercises and problems run on this page</summary>
+
+Where the text says to run an exercise's cell, press **Run**. What it puts in a new cell goes at the end of the
+exercise's box. A problem has boxes for its answers in place of `...`, and **New numbers** in place of `seed`.
+
+</details>
 
 </div>
 """

@@ -36,7 +36,7 @@ def test_every_page_renders_on_a_phone_from_its_own_files(page, site):
         assert page.locator(".math:not(:has(mjx-container)), mjx-merror").count() == 0, chapter
         assert page.evaluate("document.documentElement.scrollWidth") <= 390, chapter
         assert page.locator("article [tabindex]:not([role=slider], [tabindex='-1'])").count() == 0, chapter
-        assert page.evaluate(CUT_OFF, "span.math:not(table *) mjx-math, .narrow .mlnotes-rows *") == [], chapter
+        assert page.evaluate(CUT_OFF, "article span.math:not(table *) mjx-math, .mlnotes-rows *") == [], chapter
         assert page.locator("article a[download]").first.get_attribute("href") == f"{chapter}.ipynb"
         prose = page.locator("article p:not(:has(code))").all_inner_texts()
         assert not [text for text in prose if re.search(r"\$.*\$|\*\*", text)], chapter
