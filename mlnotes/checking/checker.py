@@ -24,6 +24,7 @@ FITS = {
     "statsmodels.": {"fit", "fit_regularized"},
 }
 BLANK = Verdict("waiting", "blank", "Replace each `...` with your own code, then run this cell again.")
+ONE_CAUSE = "The result is the same for every input. That can have many causes, and here is a common one."
 # Results that are this plainly wrong need no search.
 PLAIN = {"no_return", "count", "swapped_results", "column", "not_a_number"}
 
@@ -60,7 +61,10 @@ def _diagnose(trial: Trial) -> Verdict:
     shown = example(trial)
     for mistake in trial.exercise.mistakes:
         if trial.behaves_like(mistake.gives) and trial.fresh.behaves_like(mistake.gives):
-            return Verdict("wrong", mistake.id, mistake.message, shown)
+            constant = all(trial.agree(call, trial.got[0]) for call in trial.got)
+            return Verdict(
+                "wrong", mistake.id, f"{ONE_CAUSE} {mistake.message}" if constant else mistake.message, shown
+            )
     seen = symptom(trial)
     if seen.id not in PLAIN and (slips := find_slips(trial)):
         return _named(slips, shown)

@@ -26,7 +26,9 @@ def groups(own: Program, solution: Program | None, lacking: Counter[Feature], ro
     likely = [term for term in terms if term not in dropped and _words(term) <= short]
     products = [parse(f"{name} * {ast.unparse(other)}") for name in sorted(idle) for other in variables]
 
-    changes = chain(own.changes(), own.additions(SCALINGS, n=rows))
+    changes = chain(own.changes(), own.additions(SCALINGS, lambda place: not place.is_named_sum(), n=rows))
+    # A named sum is usually whole, and a factor that it could take belongs where it is used.
+    sums = own.additions(SCALINGS, Place.is_named_sum, n=rows)
     steps = chain(*(own.additions(rule) for name, rule in NAMED_ADDITIONS.items() if lacking[name,]))
     bounds = own.additions(WITH_COUNT, Place.is_bound, t=[*variables, parse("2")])
     whole = own.additions(WITH_COUNT, Place.is_whole, t=[*map(parse, sorted(idle)), *products])
@@ -34,7 +36,7 @@ def groups(own: Program, solution: Program | None, lacking: Counter[Feature], ro
     # Substitutions follow changes, since a variable may only happen to hold the number that is needed.
     # But no change can bring in an argument that is left unused.
     others = own.substitutions(rows)
-    usual = [changes, steps, whole]
+    usual = [changes, steps, sums, whole]
     rest = [rule for name, rule in NAMED_ADDITIONS.items() if not lacking[name,]]
     return [
         [*([others, put_back, *usual] if unused else [*usual, others, put_back]), bounds],

@@ -62,6 +62,10 @@ class Place(NamedTuple):
         """Is it all that a statement sets or returns?"""
         return isinstance(self.parent, ast.stmt | ast.Tuple)
 
+    def is_named_sum(self) -> bool:
+        """Is it a sum or a difference that is given a name, as in `error = y_hat - y`?"""
+        return isinstance(self.parent, ast.Assign) and isinstance(getattr(self.node, "op", None), ast.Add | ast.Sub)
+
     def is_bound(self) -> bool:
         """Is it where a slice or a range starts or ends?"""
         return isinstance(self.parent, ast.Slice) or callee(self.parent) in COUNTERS
@@ -80,6 +84,8 @@ class Place(NamedTuple):
                 kind = "off_by_one"
             if self.counts and kind == "sign" and isinstance(self.node, ast.Constant):
                 continue  # `w[-1]` may happen to mend `w[1]`, whose fault is no sign
+            if kind == "sign" and self.field == "right" and isinstance(getattr(self.parent, "op", None), ast.Pow):
+                kind = "reciprocal"
             value = [new if part is self.node else part for part in old] if isinstance(old, list) else new
             yield Edit(kind, self.line, self.parent, self.field, value)
 

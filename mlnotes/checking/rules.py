@@ -186,6 +186,9 @@ def _of_call(call: ast.Call) -> Found:
         yield "shape" if name == "reshape" else "extra_step", function.value
     if call.args:
         yield "extra_step", call.args[0]
+    if call.args and isinstance(total := call.args[0], ast.BinOp) and isinstance(total.op, ast.Add | ast.Sub):
+        yield "brackets", changed(total, left=changed(call, args=[total.left, *call.args[1:]]))
+        yield "brackets", changed(total, right=changed(call, args=[total.right, *call.args[1:]]))
     if len(call.args) == 1 and isinstance(inner := call.args[0], ast.Call) and len(inner.args) == 1:
         yield "brackets", changed(inner, args=[changed(call, args=inner.args)])
 

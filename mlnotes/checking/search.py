@@ -29,7 +29,7 @@ TO_RANK, TO_RUN, TO_COMPILE_A_NODE = 25, 25, 0.3
 LAST_RESORT = 15  # seconds of processor time, for an answer whose single lines are very slow
 
 # These change no formula. If one mends the answer it is the slip, however the solution reads.
-SURE = {"shared_array": 100, "changed_in_place": 100}
+SURE = {"shared_array": 300, "changed_in_place": 200, "axis": 100}
 
 Ranked = list[tuple[float, Edit]]  # each edit, after how much nearer to the solution it brings the answer
 
@@ -96,7 +96,9 @@ class _Search:
     def rank(self, features: Features, edits: Iterable[Edit]) -> Ranked:
         """A wrong sign can be mended in several places. The place to name is the one that the solution agrees with."""
         before = likeness(features.counts, self.model)
-        ranked = [(SURE.get(edit.kind) or likeness(features.after(edit), self.model) - before, edit) for edit in edits]
+        ranked = [
+            (SURE.get(edit.kind, 0) + likeness(features.after(edit), self.model) - before, edit) for edit in edits
+        ]
         self.spent += TO_RANK * len(ranked)
         return sorted(ranked, key=_merit, reverse=True)
 

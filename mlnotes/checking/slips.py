@@ -20,6 +20,7 @@ KINDS = {
     "swapped_division": Kind(
         "In {line}, the division is upside down.", "Your results are what an upside-down division would give."
     ),
+    "reciprocal": Kind("In {line}, a quantity stands where its reciprocal should.", ""),
     "sign": Kind("In {line}, a sign is wrong.", "Your results are what one wrong sign would give."),
     "sum_for_mean": Kind(
         "In {line}, values are summed where they should be averaged.",

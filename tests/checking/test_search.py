@@ -5,10 +5,10 @@ import time
 import numpy as np
 import pytest
 
-from mlnotes.checking import search
-from mlnotes.practice import Exercise, Practice, ch04, ch05, ch09, ch16, tidy
+from mlnotes.checking import checker, search
+from mlnotes.practice import Exercise, Mistake, Practice, ch04, ch05, ch09, ch16, tidy
 
-from .helpers import PRACTICE, cell, check, inputs
+from .helpers import PRACTICE, answer, cell, check, gradient, inputs
 
 STEP = "r = X @ w + b - y\ndw = 2 / len(y) * X.T @ r\ndb = 2 * np.mean(r)\nreturn w - 0.1 * dw, b - 0.1 * db"
 LOOPS = """n, d = X.shape
@@ -63,6 +63,9 @@ def test_a_slip_is_named_in_its_own_line(body, right, wrong, kind):
         ("np.delete(X, 1, axis=1)", "np.delete(X, 1, axis=0)", "axis"),
         ("w[:1][-1]", "w[:1][1]", "off_by_one"),
         ("(v := np.mean(y**2)) + np.mean(y**2)", "(v := np.mean(y**2)) + np.mean(y)", "missing_step"),
+        ("w[0] + (X * w).sum(axis=1)", "np.sum(X * w + w[0], axis=1)", "brackets"),
+        ("1 / w**2", "w**2", "reciprocal"),
+        ("X.argmax(1)", "(np.exp(X) / np.exp(X).sum(axis=0)).argmax(1)", "axis"),
         ("w @ w", "(w * w).mean()", "mean_for_sum"),
         ("w - 0.3 * (y @ X + w**3)", "w - 0.3 * (y @ X) + w**3", "brackets"),
     ],
@@ -110,6 +113,17 @@ def test_the_search_ends_when_its_work_is_spent(monkeypatch):
 def test_two_names_for_one_array_are_named(start, kind, line):
     verdict = check(f"{start}\ng += X.T @ X @ w\nh += X.T @ y\nreturn 2 / len(y) * (g - h)")
     assert [(slip.id, slip.line) for slip in verdict.slips] == [(kind, line)]
+
+
+def test_a_missing_factor_is_not_blamed_on_a_named_difference():
+    (slip,) = check("error = X @ w - y\nreturn error @ X / len(y)").slips
+    assert (slip.id, slip.line) == ("missing_factor", "return error @ X / len(y)")
+
+
+def test_a_constant_result_is_not_put_down_to_one_idea_alone():
+    mistake = Mistake("zeros", "It stays at zero.", lambda X, y, w: np.zeros(3))
+    verdict = Practice([Exercise(gradient, inputs, [mistake])]).check(answer("return 0 * w"))
+    assert verdict.id == "zeros" and verdict.message == f"{checker.ONE_CAUSE} {mistake.message}"
 
 
 def test_a_dropped_term_is_put_back_from_the_variable_that_it_leaves_unused():
