@@ -179,8 +179,8 @@ def reliability(y: ArrayLike, p: ArrayLike) -> Explorer:
 @styled
 def diagram_to_read() -> Picture:
     """The reliability diagram of a model whose scores are three times too large."""
-    figure, (ax,) = panels(height=230)
-    ax.set_box_aspect(0.5)
+    figure, (ax,) = panels(height=280)
+    ax.set_box_aspect(0.6)
     said = np.linspace(0.05, 0.95, 7)
     _diagonal(ax)
     ax.plot(said, sigmoid(np.log(said / (1 - said)) / 3), "o-", color=RED)
