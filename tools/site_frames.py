@@ -28,8 +28,8 @@ def frame(explorer: Explorer, values: dict[str, Any]) -> Frame:
 
 
 def numbers_in(prose: str) -> set[float]:
-    """Every number that some text quotes."""
-    found = re.findall(r"-?\d+(?:,\d{3})*(?:\.\d+)?", prose.replace("−", "-").replace("{,}", ","))
+    """Every number that some text quotes, but for subscripts and powers."""
+    found = re.findall(r"(?<![\w^])-?\d+(?:,\d{3})*(?:\.\d+)?", prose.replace("−", "-").replace("{,}", ","))
     return {float(number.replace(",", "")) for number in found}
 
 

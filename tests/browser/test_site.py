@@ -78,6 +78,16 @@ def test_sliders_and_questions_work(page, site):
     expect(option.get_by_text(re.compile("^(Right|Not this one)"))).to_be_visible()
 
 
+def test_on_a_wide_screen_tab_stops_only_at_links_and_controls(page, site):
+    page.goto((site / "notebooks/04_least_squares.html").as_uri(), wait_until="networkidle")
+    page.locator("article a[download]").first.focus()
+    stops = set()
+    while stop := page.evaluate("document.querySelector('article :focus')?.tagName"):
+        stops.add(stop)
+        page.keyboard.press("Tab")
+    assert {"A", "INPUT", "SUMMARY"} <= stops <= {"A", "INPUT", "SUMMARY", "BUTTON", "TEXTAREA", "PRE"}  # code scrolls
+
+
 def test_each_download_is_the_students_copy(site, tmp_path):
     for copy in Folder(tmp_path).add([chapter[:2] for chapter in CHAPTERS]):
         assert (site / "notebooks" / copy.name).read_bytes() == copy.read_bytes()

@@ -13,7 +13,7 @@ from tools.site_pages import binder_link, contents, offer
 
 
 def test_a_thinned_slider_keeps_the_values_that_the_text_quotes():
-    quoted = numbers_in("After 2,000 epochs, or $10{,}000$, b is −600.")
+    quoted = numbers_in("After 2,000 epochs, or $10{,}000$, $w_100$ is −600.")
     assert thinned(Slider("epoch", range(-1000, 20_001, 100), 0), 2, quoted) == [-1000, -600, 0, 2000, 10_000, 20_000]
 
 
