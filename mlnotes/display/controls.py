@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .numbers import number
+from .numbers import number, unescaped
 
 
 def steps(low: float, high: float, step: float) -> list[float]:
@@ -25,11 +25,11 @@ class Control:
     """What every control has: a label, the values that tests and the web edition walk, and the one to start at."""
 
     def __init__(self, label: str, values: Iterable[Any], start: Any) -> None:
-        self.label, self.values, self.start = label, list(values), start
+        self.label, self.values, self.start = unescaped(label), list(values), start
 
     def text(self, value: Any) -> str:
         """How a value reads on the page."""
-        return str(value)
+        return unescaped(value)
 
     def argument(self, value: Any) -> Any:
         """What the explorer's `update` is given for a value."""

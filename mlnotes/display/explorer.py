@@ -19,6 +19,7 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from .controls import Control
 from .live import Frame, LiveView
+from .numbers import unescaped
 from .picture import fix_layout, image_output, png, rasterise
 from .show import RUN_ALL, close_on_rerun, display_widget, forget_result
 from .style import DENSITY, GREY, styled
@@ -40,7 +41,7 @@ class Explorer:
         for name, control in controls.items():
             if not isinstance(control, Control):
                 raise TypeError(f"{name} must be a Slider, a Choice or Points, not {type(control).__name__}.")
-        self.figure, self.update, self.alt, self.controls = figure, update, alt, controls
+        self.figure, self.update, self.alt, self.controls = figure, update, unescaped(alt), controls
         self.start = {name: control.start for name, control in controls.items()}
         figure.set_dpi(72)  # SVG measures in points
         self.move()
@@ -60,7 +61,7 @@ class Explorer:
         before = [ax.get_children() for ax in self.figure.axes]
         self.figure.stale = False  # matplotlib sets it again when an artist that is not animated changes
         arguments = {name: self.controls[name].argument(value) for name, value in (self.start | values).items()}
-        self.readout = str(self.update(**arguments) or "")
+        self.readout = unescaped(self.update(**arguments) or "")
         if self.figure.stale or before != [ax.get_children() for ax in self.figure.axes]:
             self.layered, self.moving = False, self._animated()
 

@@ -1,6 +1,16 @@
-"""Numbers as text, for read-outs, labels and tables."""
+"""Numbers and names as text, for read-outs, labels and tables."""
 
 import numpy as np
+
+
+def escaped(name: object) -> str:
+    """A name for use in a figure, where matplotlib would read what stands between two dollar signs as mathematics."""
+    return str(name).replace("$", r"\$")
+
+
+def unescaped(text: object) -> str:
+    """Text that may hold such names, for use outside the figure."""
+    return str(text).replace(r"\$", "$")
 
 
 def number(value: float, digits: int = 3) -> str:

@@ -12,6 +12,7 @@ from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
+from .numbers import unescaped
 from .style import DENSITY, GREY, WIDTH, styled
 
 
@@ -62,7 +63,7 @@ class Picture:
 
     def __init__(self, figure: Figure, alt: str) -> None:
         fix_layout(figure)
-        self.figure, self.alt = figure, alt
+        self.figure, self.alt = figure, unescaped(alt)
 
     def picture(self) -> bytes:
         """The figure as a PNG."""

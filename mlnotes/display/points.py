@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from ..maths.inputs import Array
 from .controls import Choice
+from .numbers import unescaped
 
 
 class Points(Choice):
@@ -41,7 +42,7 @@ class Points(Choice):
         named = presets if isinstance(presets, Mapping) else {"start": presets}
         super().__init__(label, named)
         self.ax, self.along, self.limits, self.count = ax, along, (xlim, ylim), count
-        self.classes, self.names = list(classes), list(names)
+        self.classes, self.names = [*map(unescaped, classes)], [*map(unescaped, names)]
         self.presets = {name: self._rows(points) for name, points in named.items()}
 
     def _rows(self, points: ArrayLike) -> Array:
@@ -60,7 +61,7 @@ class Points(Choice):
 
     def text(self, value: Any) -> str:
         """A preset's name."""
-        return value if isinstance(value, str) else "as dragged"
+        return super().text(value) if isinstance(value, str) else "as dragged"
 
     def argument(self, value: Any) -> Array:
         """A preset's points, or the points given, as an array that `update` is free to change."""

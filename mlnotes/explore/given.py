@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..display.numbers import escaped
 from ..display.style import BLUE, GREEN, INK, ORANGE, PURPLE, SKY
 from ..maths.inputs import Array, as_data, as_features, as_labels, as_numbers, one_per_row
 
@@ -81,23 +82,17 @@ def labelled(X: ArrayLike, y: ArrayLike, classes: Names, most: int = 2) -> tuple
     return y, counted(own if classes is None else classes, len(labels))
 
 
-def _as_text(name: object) -> str:
-    """matplotlib would read what stands between two dollar signs as mathematics."""
-    text = str(name)
-    return text.replace("$", r"\$") if text.count("$") > 1 else text
-
-
 def counted(names: Sequence[Any], count: int) -> list[str]:
     """The names as text, if there are as many as there are things to name."""
     if len(names) != count:
         raise ValueError(f"There are {len(names)} names for {count} things to name. Pass exactly {count} names.")
-    return [_as_text(name) for name in names]
+    return [escaped(name) for name in names]
 
 
 def name_of(values: Any, name: str | None, default: str) -> str:
     """The name that was passed, or else that of a Series or a one-column DataFrame, or else the default."""
     own = next(iter(getattr(values, "columns", [])), getattr(values, "name", None))
-    return _as_text(name or (own if isinstance(own, str) else default))
+    return escaped(name or (own if isinstance(own, str) else default))
 
 
 def names_of(X: Any, names: Names) -> list[str]:

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from mlnotes.explore import ch00, ch01
+from mlnotes.explore import ch00, ch01, ch08
 
 FIGURES = [ch00.tilt, ch01.fit_by_hand, ch01.loss_surface, ch01.six_steps, ch01.descent]
 
@@ -32,3 +32,10 @@ def test_data_that_cannot_be_drawn_is_refused_with_the_cause(draw):
 
 def test_dollar_signs_in_a_name_are_not_mathematics():
     assert ch00.tilt([1, 2, 3], [2, 1, 4], name="$ spent per ^ 100 $", target="$^$").picture()
+
+
+def test_dollar_signs_in_a_name_reach_the_page_as_they_are():
+    X = np.random.default_rng(0).normal(size=(30, 2))
+    explorer = ch08.other_noise(X, X @ [1, 2], names=["$ in per $ out", "price ($)"])
+    page = f"{explorer.readout} {explorer.alt} {[c.describe(c.values) for c in explorer.controls.values()]}"
+    assert "on $ in per $ out" in page and "favours price ($)" in page and "\\" not in page
