@@ -79,6 +79,8 @@ class Training:
             known = y[self.time == self.time.max()] if candidate.latest else y
             baseline = LinearModel(np.zeros(Z.shape[1]), known.mean())
             models = regularization_path(Z, y, alphas, candidate.r) if candidate.degree else [baseline]
+            if candidate.log:  # chapter 18's smearing estimate: without it, exp gives the median and totals fall short
+                models = [LinearModel(m.w, m.b + np.log(np.mean(np.exp(y - m.predict(Z))))) for m in models]
         else:
             classes, counts = np.unique(y, return_counts=True)
             if candidate.latest:  # the latest tenth of the rows, and one more of each class so that none is ruled out

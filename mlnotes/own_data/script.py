@@ -53,7 +53,7 @@ X, y = rows[NUMBERS + WORDS], rows[TARGET]
 
 # 2. The models. All that is learnt from data is learnt inside a pipeline, from the rows that it is fitted to.
 {preparation}
-
+{log_target}
 def pipelines(n):
     """Each penalty is the course's alpha, as cross-validation chose it, converted to scikit-learn's for n rows."""
     exact = {{"tol": 1e-8, {settings}}}
@@ -110,6 +110,20 @@ def predict_file(path, to="predictions.csv", **options):
 
 # predict_file("new_rows.csv")'''
 
+LOG_TARGET = '''
+class LogTarget(TransformedTargetRegressor):
+    """The exp of a predicted logarithm is a median. The smearing estimate turns it into a mean."""
+
+    def fit(self, X, y):
+        super().fit(X, y)
+        self.smearing_ = np.mean(y / super().predict(X))
+        return self
+
+    def predict(self, X):
+        return self.smearing_ * super().predict(X)
+
+'''
+
 KINDS = {
     "regression": {
         "settings": '"max_iter": 1_000_000, "precompute": True',
@@ -141,13 +155,15 @@ def sklearn_code(study: Study) -> str:
         path=_save_rows(problem).as_posix(),
         split=_split(problem),
         preparation=getsource(preparation),
+        log_target=LOG_TARGET * any(result.candidate.log for result in study.results.values()),
         models="\n".join(f'        "{name}": [{_steps(result)}],' for name, result in study.results.items()),
         best=study.best.candidate.name,
         gaps=_listed(sorted(MISSING | missing)),
         conversions="".join(f"    {line}\n" for line in _conversions(problem, rules, missing)),
         as_csv=getsource(as_csv),
     )
-    used = {module: [name for name in names.split() if f"{name}(" in body] for module, names in IMPORTS.items()}
+    called = set(re.findall(r"(\w+)[()]", body))
+    used = {module: [name for name in names.split() if name in called] for module, names in IMPORTS.items()}
     lines = [f"from sklearn.{module} import {', '.join(names)}" for module, names in used.items() if names]
     return HEAD.format(imports="\n".join(lines)) + body
 
@@ -232,7 +248,7 @@ def _steps(result: Result) -> str:
     else:
         model = f"Ridge(alpha=n * {alpha} / 2)" if result.alpha else "LinearRegression(tol=1e-12)"
     if candidate.log:
-        model = f"TransformedTargetRegressor({model}, func=np.log, inverse_func=np.exp)"
+        model = f"LogTarget({model}, func=np.log, inverse_func=np.exp)"
     if candidate.degree == 2:
         return f"\n            PolynomialFeatures(2, include_bias=False),\n            {model},\n        "
     return model

@@ -76,6 +76,14 @@ def test_a_skewed_target_is_fitted_by_its_logarithm_and_predicted_in_its_own_uni
     assert not any(result.candidate.log for result in study_of(frame.assign(y=frame.y + 100)).results.values())
 
 
+def test_a_model_of_the_logarithm_predicts_the_mean_so_that_totals_hold():
+    frame = rows(1000)
+    frame["y"] = np.exp(0.6 * (frame.y - 2 * frame.x0 + frame.x1))  # the median is 84% of the mean
+    study = study_of(frame)
+    fit = study.results["ridge, log target"].fit
+    assert fit.predict(fit.inputs(study.problem.X)).sum() == pytest.approx(frame.y.sum(), rel=0.05)
+
+
 def test_a_rare_class_that_is_never_predicted_is_named():
     frame = rows(800, 1)
     frame["y"] = (np.random.default_rng(1).random(800) < 0.02 * np.exp(frame.x0 / 2)).astype(int)
