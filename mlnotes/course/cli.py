@@ -245,7 +245,10 @@ def main(argv: list[str] | None = None) -> None:
         if not argv or argv[0] not in (*commands, "-h", "--help", "--version"):
             refuse_a_slip(commands["lab"].parse_known_args(argv)[0].folder, commands)
             argv = ["lab", *argv]
-        options = top.parse_args(argv)
+        if argv[0] in ("copy", "assign"):  # their chapters may stand on either side of an option
+            options = commands[argv[0]].parse_intermixed_args(argv[1:], argparse.Namespace(command=argv[0]))
+        else:
+            options = top.parse_args(argv)
         if options.command == "help":
             commands.get(options.topic, top).print_help()
         elif options.command == "link":

@@ -63,6 +63,11 @@ def test_copy_takes_chapters_by_number_or_name(tmp_path, monkeypatch, capsys):
     assert list(tmp_path.iterdir()) == [tmp_path / "some"]
 
 
+def test_chapters_may_follow_an_option(tmp_path):
+    main(["copy", str(tmp_path), "05", "--no-solutions", "06"])
+    assert held(tmp_path) == CHAPTERS[5:7]
+
+
 def test_an_interrupted_copy_is_not_taken_for_a_selection(tmp_path, monkeypatch, launched):
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", Mock(side_effect=[None, None, KeyboardInterrupt]))
