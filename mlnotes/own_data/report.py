@@ -143,10 +143,10 @@ def weights(study: Study) -> Report:
     return Report(problem.title, rows, says)
 
 
-def predictions(study: Study, path: str | PathLike[str]) -> Report:
+def predictions(study: Study, path: str | PathLike[str], **options: str) -> Report:
     """Save a copy of a raw file with a prediction for each row, in my_data/results, and show its first rows."""
     problem, fit = study.problem, study.final
-    raw, features = problem.table.read_like(path)
+    raw, features = problem.table.read_like(path, **options)
     y_hat: Array = study.answer(features)
     added = {f"predicted {problem.table.target_name}": y_hat}
     if isinstance(fit.model, ClassModel):

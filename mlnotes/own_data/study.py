@@ -88,12 +88,13 @@ class Study:
         """The best model, fitted again to all the rows now that it has been tested."""
         return Training(self.problem, np.arange(len(self.problem.y))).fit(self.best.candidate, [self.best.alpha])[0]
 
-    def predict(self, rows: str | PathLike[str] | pd.DataFrame) -> Array:
+    def predict(self, rows: str | PathLike[str] | pd.DataFrame, **options: str) -> Array:
         """A prediction for every row of a raw file or DataFrame, in the target's own units.
 
         The rows need the same feature columns as the table. They may have gaps and categories that it lacks.
+        The options are `read_table`'s `sheet`, `separator` and `encoding`.
         """
-        return self.answer(self.problem.table.read_like(rows)[1])
+        return self.answer(self.problem.table.read_like(rows, **options)[1])
 
     def answer(self, features: pd.DataFrame) -> Array:
         """A prediction for every row that the table has read by its own rules."""

@@ -12,7 +12,7 @@ DATE = re.compile(
     r"|\d+:\d\d[\d:.]*)([ t,]+(\d+:\d\d.*|[ap]m))?"
 )
 SERIAL = re.compile(r"^(\d{5})([.,]\d+)?$")  # a spreadsheet's count of days
-DATE_NAME = re.compile(r"(.*[\W_])?date([\W_].*)?|.*日期")
+DATE_NAME = re.compile(r"(?i:(?<![^\W_])date(s|time)?(?![^\W_]))|Date(?![a-z])|\bdate[A-Z]|日期$")  # SaleDate
 MONTH_YEAR = re.compile(r"^(0?[1-9]|1[0-2])[-/.]((?:19|20)\d\d)$")
 YEAR_LAST = re.compile(r"^(?:[a-z]+,? )?(\d\d?)([-/.])(\d\d?)[-/.](\d{4}|\d\d)\b")
 HAS_YEAR = re.compile(r"\d{4}|\d[-. ]*[a-z]{3,}[-., ]+\d\d\b(?!:)")

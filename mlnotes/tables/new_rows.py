@@ -14,14 +14,15 @@ from .layout import Layout, name_columns
 class Reader:
     """Keeps what it needs of a table's layout, such as the rows that were not data, to skip any like them."""
 
-    def __init__(self, features: list[Column], target: str, layout: Layout, *options: str | None) -> None:
+    def __init__(self, features: list[Column], target: str, layout: Layout, **options: str | None) -> None:
         self.features, self.target, self.options, self.names = features, target, options, layout.names
         self.has_header, rows = bool(layout.header), [filled(layout.grid.row(n)) for n in layout.left_out]
+        self.separator, self.encoding = layout.grid.separator, layout.grid.encoding  # for the printed program
         self.clutter = [row for row in rows if row[1:] or not any(c.key(row[0]) in c.labels for c in features)]
 
-    def read(self, source: str | PathLike[str] | pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    def read(self, source: str | PathLike[str] | pd.DataFrame, **options: str) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The cells as written, and the features."""
-        raw = source.copy() if isinstance(source, pd.DataFrame) else self._open(source)
+        raw = source.copy() if isinstance(source, pd.DataFrame) else self._open(source, **options)
         names, features = name_columns([str(name) for name in raw.columns])[0], {}
         if not self.has_header and not any(name in self.names for name in names):
             names = self._by_position(len(names))
@@ -35,9 +36,9 @@ class Reader:
     def _by_position(self, width: int) -> list[str]:
         return [name for name in self.names if name != self.target or width >= len(self.names)][:width]
 
-    def _open(self, path: str | PathLike[str]) -> pd.DataFrame:
-        grid, wanted = read_grid(path, None, *self.options), {fold(column.name) for column in self.features}
-        rows = {0: list[Cell]()} | {n: grid.row(n) for n in grid.sizes.index}
+    def _open(self, path: str | PathLike[str], **options: str) -> pd.DataFrame:
+        grid, wanted = read_grid(path, **self.options | options), {fold(column.name) for column in self.features}
+        rows = {0: list[Cell]()} | {n: r if (r := grid.row(n))[1:] else filled(r) for n in grid.sizes.index}
         shared = {n: len(wanted & set(map(fold, name_columns(rows[n])[0]))) for n in grid.sizes.index[:LOOK]}
         header = max(shared, key=shared.__getitem__, default=0) if self.has_header else 0
         names = name_columns(rows[header])[0] if header else self._by_position(grid.sizes.cells.max())

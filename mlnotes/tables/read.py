@@ -91,16 +91,15 @@ def read_table(
         frame=frame,
         aside=encode.as_frame(aside, labelled),
         rows_in_file=len(labelled),
-        reader=new_rows.Reader(features, outcome.name, layout, separator, encoding),
+        reader=new_rows.Reader(features, outcome.name, layout, separator=separator, encoding=encoding),
     )
 
 
-def column_names(path: str | PathLike[str], *, header: int | bool | None = None, **layout: str | None) -> list[str]:
-    """The names of the file's columns, to choose a target from. `layout` is `sheet`, `separator` and `encoding`."""
-    from .files import read_grid
-    from .layout import Layout
+def column_names(path: str | PathLike[str], *, header: int | bool | None = None, **options: str | None) -> list[str]:
+    """The names of the file's columns, to choose a target from. `options` are `sheet`, `separator` and `encoding`."""
+    from . import files, layout
 
-    return Layout(read_grid(path, **layout), header).names
+    return layout.Layout(files.read_grid(path, **options), header).names
 
 
 def _find(option: str, wanted: Names, names: list[str]) -> list[str]:

@@ -124,6 +124,17 @@ def test_every_raw_row_gets_a_prediction():
         study.predict(new[["district"]])
 
 
+def test_the_sheet_that_a_refusal_asks_for_can_be_named():
+    study = study_of(frame := rows())
+    with pd.ExcelWriter("new.xlsx") as book:
+        frame[:5].to_excel(book, sheet_name="2024", index=False)
+        frame[5:12].to_excel(book, sheet_name="2025", index=False)
+    with pytest.raises(ValueError, match="sheet="):
+        study.predict("new.xlsx")
+    np.testing.assert_allclose(study.predict("new.xlsx", sheet="2025"), study.predict(frame[5:12]))
+    assert "Saved all 7 rows" in str(own_data.predictions(study, "new.xlsx", sheet="2025"))
+
+
 def test_classes_are_predicted_as_the_file_has_them():
     new = pd.DataFrame({"x0": [3, -3], "x1": [0, 0]})
     assert study_of(labelled(rows(), 1, 0)).predict(new).tolist() == [1, 0]

@@ -119,6 +119,12 @@ def test_dates_in_doubt_are_set_aside_only_if_their_order_is_sure(read):
     assert read(content, day_first=False).aside["date"].iloc[0] == pd.Timestamp("2024-01-02")
 
 
+@pytest.mark.parametrize("name", ["SaleDate", "dateSold", "SALE_DATE", "Datetime", "dates", "candidates", "Updates"])
+def test_serial_numbers_are_dates_under_any_name_that_says_so(read, name):
+    table = read(csv(made(**{name: [45306, 45325, 45372]})))
+    assert (name in table.aside) == (name not in table.frame) == (name not in ("candidates", "Updates"))
+
+
 def test_a_date_is_the_feature_if_there_is_no_other(read):
     table = read("day,y\n2024-01-30,1\n2024-02-02,5\n2024-02-09,2\n")
     assert table.X.ravel().tolist() == [0, 3, 10]
@@ -160,7 +166,7 @@ FLATS = "area;town;share;rent\nm²;;;\n1.050,5 m²;Ayr;5%;7\n60 m²;Rye;10%;9\n7
 def test_new_rows_are_read_by_the_settled_rules(read, tmp_path):
     table = read(FLATS.replace("m²;;;\n", ""), missing="n.d.")
     (path := tmp_path / "new.csv").write_text(
-        "TOWN,note,share,area\nAYR.,a,1%,1.200 m²\n,,,\n\nEly,b,0,n.d.\n", "utf-8"
+        "TOWN,note,share,area\nAYR.,a,1%,1.200 m²\n,,,\n  \nEly,b,0,n.d.\n", "utf-8"
     )
     raw, features = table.read_like(path)
     assert raw["TOWN"].tolist() == ["AYR.", "", "Ely"]
