@@ -11,6 +11,8 @@ import numpy as np
 from .. import ClassModel
 from ..tables.cells import MISSING, parse
 from ..tables.columns import Column
+from ..tables.dates import SERIAL
+from ..tables.files import SEPARATORS
 from .candidates import numbers_and_words
 from .files import RESULTS, save_new
 from .problem import Problem
@@ -30,8 +32,12 @@ IMPORTS = {
     "preprocessing": "OneHotEncoder PolynomialFeatures StandardScaler",
 }
 HEAD = """\
+import csv
 import json
 import re
+import unicodedata
+import warnings
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -72,26 +78,50 @@ for name, model in models.items():
 best = pipelines(len(y))["{best}"].fit(X, y)  # it has been tested, so now it may learn from every row
 
 # 3. Predictions for a raw file.
+ENCODING = {encoding!r}  # the first file's
 GAPS = {gaps}
 
 
+def key(text):
+    """What the spellings of one word have in common."""
+    text = " ".join(unicodedata.normalize("NFKC", str(text)).casefold().split())
+    return re.sub(r"^(-?\\d+)\\.0+$", r"\\1", text.rstrip("."))
+
+
 def read(path, **options):
-    """A file's cells, as text. Options go to pandas, as in encoding="cp1252" or skiprows=2."""
-    options = {{"dtype": str, "keep_default_na": False}} | options
+    """A file's cells, as text, from the row that names the most features. Options go to pandas, and overrule that."""
     if Path(path).suffix.lower() in (".xlsx", ".xlsm"):
-        return pd.read_excel(path, engine="calamine", **options)
-    heading = Path(path).read_bytes().splitlines()[options.get("skiprows", 0)]
-    separator = max(",;\\t|", key=lambda mark: heading.count(mark.encode()))
-    return pd.read_csv(path, **{{"sep": separator}} | options)
+        load, choice = partial(pd.read_excel, engine="calamine", dtype=str), "sheet_name"
+        tops = {{name: top.to_numpy() for name, top in load(path, sheet_name=None, header=None, nrows=200).items()}}
+    else:
+        content = Path(path).read_bytes()
+        is_utf8 = content.decode(errors="ignore").encode() == content
+        encoding = options.setdefault("encoding", "utf-8-sig" if is_utf8 else ENCODING)
+        try:
+            lines = content.decode(encoding).splitlines()[:200]
+        except UnicodeError:
+            raise ValueError(f'{{path}} is not in {{encoding}}. Pass its encoding, as in encoding="cp1252".') from None
+        load, choice = partial(pd.read_csv, dtype=object, index_col=False, skipinitialspace=True), "sep"
+        tops = {{mark: csv.reader(lines, delimiter=mark, skipinitialspace=True) for mark in {separators!r}}}
+    wanted = set(map(key, NUMBERS + WORDS))
+    named = {{(top, n): len(wanted & set(map(key, row))) for top in tops for n, row in enumerate(tops[top])}}
+    top, n = max(named, key=lambda place: (place[0] == options.get(choice), named[place]))
+    found = {{choice: top, "skiprows": 0 if "header" in options else n, "keep_default_na": False}}
+    with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):  # a row has too many cells
+        return load(path, **found | options)
 
 
 def features(cells):
     """From cells to numbers, words and gaps. A stray word among numbers raises an error."""
-    new = cells.rename(columns=str.strip)[NUMBERS + WORDS].fillna("").map(str.strip)
+    names, new = {{key(name): name for name in cells}}, cells.reindex(columns=NUMBERS + WORDS)
+    for name in NUMBERS + WORDS:
+        if key(name) not in names:
+            raise ValueError(f"The new rows need a column called {{name!r}}. Theirs are {{list(cells)}}.")
+        new[name] = cells[name if name in cells else names[key(name)]].fillna("").map(str.strip)
     for name in WORDS:
         seen = set(X[name].dropna())
-        spelling = dict.fromkeys(GAPS, np.nan) | {{word.casefold(): word for word in seen}}
-        new[name] = [word if word in seen else spelling.get(word.casefold(), word) for word in new[name]]
+        spelling = dict.fromkeys(map(key, GAPS), np.nan) | {{key(word): word for word in seen}}
+        new[name] = [word if word in seen else spelling.get(key(word), word) for word in new[name]]
     for name in NUMBERS:
         new[name] = new[name].mask(new[name].str.casefold().isin(GAPS))
 {conversions}\
@@ -145,7 +175,8 @@ def sklearn_code(study: Study) -> str:
     """Code that reproduces the study's test scores and predicts for raw files. Its rows are saved in my_data."""
     problem = study.problem
     numbers, words = numbers_and_words(problem.X)
-    rules = {column.name: column for column in problem.table.reader.features}
+    reader = problem.table.reader
+    rules = {column.name: column for column in reader.features}
     missing = {word for rule in rules.values() for word in rule.missing}
     body = TEMPLATE.format(
         **KINDS[problem.kind],
@@ -159,6 +190,8 @@ def sklearn_code(study: Study) -> str:
         models="\n".join(f'        "{name}": [{_steps(result)}],' for name, result in study.results.items()),
         best=study.best.candidate.name,
         gaps=_listed(sorted(MISSING | missing)),
+        encoding=reader.encoding or "utf-8",
+        separators="".join(dict.fromkeys(reader.separator + SEPARATORS)),
         conversions="".join(f"    {line}\n" for line in _conversions(problem, rules, missing)),
         as_csv=getsource(as_csv),
     )
@@ -210,6 +243,8 @@ def _conversions(problem: Problem, rules: dict[str, Column], missing: set[str]) 
             unit = "|".join(map(re.escape, dict.fromkeys([f"{rule.unit}s", rule.unit])))
             lines.append(f'{column} = {column}.str.replace({unit!r}, "", case=False, regex=True).str.strip()')
         if rule.origin is not None:
+            serial = 'lambda days: str(pd.Timestamp("1899-12-30") + pd.Timedelta(days=int(days[1])))'
+            lines.append(f"{column} = {column}.str.replace({SERIAL.pattern!r}, {serial}, regex=True)")
             lines.append(
                 rf'{column} = {column}.replace(r"^(\d\d?)\W(\d{{4}})$", r"\2-\1", regex=True)  # as in 05.2023'
             )

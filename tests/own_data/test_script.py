@@ -65,6 +65,7 @@ AWKWARD = {
     "copies": pd.concat([rows(30)] * 3),
     "dated": BASE.assign(x1=days(80)),
     "only a date": pd.DataFrame({"day": days(80), "y": np.arange(80) + BASE.y}),
+    "only a serial date": pd.DataFrame({"date": 45_000 + np.arange(80), "y": np.arange(80) + BASE.y}),
     "only months": pd.DataFrame({"month": [f"{m % 12 + 1:02}.{2015 + m // 12}" for m in range(80)], "y": BASE.y}),
     "a class that comes late": BASE.assign(x1=days(80), y=[*labelled(BASE).y[:74], *["new"] * 6]),
 }
@@ -89,6 +90,56 @@ def test_new_rows_may_have_gaps_and_unseen_words_and_nothing_is_replaced():
         program["predict_file"]("new.csv", to="mine.csv")
     with pytest.raises(ValueError, match="large"):
         program["predict_file"](write(pd.DataFrame({"district": ["west"], "area": ["large"]}), "stray.csv"))
+
+
+TOWNS = flats().replace({"west": "West Süd"})
+TEXT = TOWNS.to_csv(index=False, lineterminator="\n")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f'"Flats, to let"\n\n{TEXT}'.encode("cp1252"),
+        TEXT.replace(",", "\t").encode("utf-16"),
+        TOWNS.to_csv(index=False, sep=" ", na_rep="NA").encode(),
+    ],
+    ids=["cp1252 with a title", "utf-16", "spaces"],
+)
+def test_a_file_like_the_first_needs_no_options(content):
+    Path("mine.csv").write_bytes(content)
+    study = own_data.compare(read_table("mine.csv"))
+    program = run(study)
+    assert_same_predictions(study, program, "mine.csv")
+    assert_same_predictions(study, program, write(TOWNS, "unicode.csv"))
+
+
+def test_other_layouts_and_spellings_get_the_study_s_predictions():
+    study = study_of(TOWNS)
+    program = run(study)
+    for name, text in {
+        "trailing": "id,area,floor,district,lift\n1,50,7,north,1,\n2,60,8,West Süd,1,\n",
+        "spellings": "AREA,District\n50,west  süd\n50,West Süd.\n50,West Su\u0308d\n",
+    }.items():
+        Path(f"{name}.csv").write_text(text, "utf-8")
+        assert_same_predictions(study, program, f"{name}.csv")
+    with pd.ExcelWriter("book.xlsx") as book:
+        pd.DataFrame({"About": ["flats"]}).to_excel(book, sheet_name="About", index=False)
+        TOWNS.to_excel(book, sheet_name="Rows", startrow=2, index=False)
+    assert_same_predictions(study, program, "book.xlsx")
+
+
+def test_a_file_that_the_program_cannot_read_is_refused_with_a_remedy():
+    predict_file = run(study_of(TOWNS))["predict_file"]
+    Path("new.csv").write_bytes(f"Flats\n\n{TEXT}".encode("cp1252"))
+    with pytest.raises(ValueError, match="Pass its encoding"):
+        predict_file("new.csv")
+    with pytest.raises(ValueError, match="column called 'area'"):
+        predict_file(write(TOWNS[["district"]], "narrow.csv"))
+    Path("wide.csv").write_text("area,district\n1,250,north\n")
+    with pytest.raises(pd.errors.ParserWarning):
+        predict_file("wide.csv")
+    predict_file("new.csv", encoding="cp1252", skiprows=2)
+    assert len(pd.read_csv("predictions.csv")) == len(TOWNS)
 
 
 @pytest.mark.parametrize("marks", [",.", ".,"])
