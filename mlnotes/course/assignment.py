@@ -17,22 +17,27 @@ from .copies import all_or_none
 from .editions import serialise
 
 POINTS = {"exercise": 2, "problem": 1}
-STARTER = "mlnotes-starter"  # the tag of an answer cell that is released as it is
-HOOK = "from mlnotes.course.marking import configure\nconfigure(c)\n"
+STARTER = "mlnotes_starter"  # in an answer cell's metadata: the code that is released, whatever the cell holds
+STAMP = "mlnotes_homework"  # in a notebook's metadata: tells it from the same chapter with other numbers
+HOOK = """\
+try:
+    from mlnotes.course.marking import configure
+except ImportError as error:  # nbgrader would go on without these settings
+    raise SystemExit(f"Run nbgrader in the environment that has mlnotes. {error}")
+configure(c)
+"""
 CONFIG = rf"""c = get_config()
 
-# Releases the starting code as it is, and lets marking go on after a cell that loops, crashes or was pasted.
+# Releases the starting code, finds renamed notebooks, and keeps one bad answer from costing the others their marks.
 {HOOK}
 c.CourseDirectory.course_id = "mlnotes"
 c.Execute.timeout = 30  # seconds, for each of a student's cells
 # The feedback shows what the hidden tests found, and not their code.
 c.GenerateFeedback.preprocessors.prepend(["nbgrader.preprocessors.ClearHiddenTests"])
 
-# For `nbgrader zip_collect`. A student's id is the name and number that begin the name of the file, or of its folder:
-# ada_1234_5678_homework_05-1.ipynb, or Ada Byron_1234_assignsubmission_file/homework_05.ipynb
-c.FileNameCollectorPlugin.named_regexp = (
-    r".*[/\\](?P<student_id>[^/\\_,]+(?:_LATE)?_\d+)_[^/\\]*?[/\\]?(?P<file_id>homework_\d\d)[^/\\]*$"
-)
+# For `nbgrader zip_collect`. The first sorts a download into a folder for each student, and the second reads those.
+c.ZipCollectApp.extractor_plugin = "mlnotes.course.marking.Extractor"
+c.FileNameCollectorPlugin.named_regexp = r".*[/\\](?P<student_id>.+)[/\\](?P<file_id>.+)"
 """
 INTRODUCTION = """\
 # Homework {title}
@@ -45,7 +50,7 @@ This notebook is worth {points}. Run the first code cell, and then answer each t
   The check sees only the form of your answer, and not whether it is right.
 
 Before you hand in, choose **Kernel ▸ Restart Kernel and Run All Cells**, read each check, and save.
-You may add cells, but keep the ones that are here, and keep the file's name.
+You may add cells. Hand in this file itself, and not a PDF or a script made from it.
 """
 FITS = """\
 A fit such as `mlnotes.least_squares(X, y)` adds the intercept itself, and returns a model with the weights `.w`,
@@ -57,7 +62,7 @@ def _cell(kind: str, name: str, source: str, role: str = "locked", points: int =
     """A cell whose role for nbgrader is `locked`, `answer` or `test`."""
     roles = {"grade": role == "test", "solution": role == "answer", "locked": role != "answer", "task": False}
     grading = roles | {"grade_id": name, "schema_version": 3} | ({"points": points} if role == "test" else {})
-    metadata = {"nbgrader": grading} | ({"tags": [STARTER]} if role == "answer" else {})
+    metadata = {"nbgrader": grading} | ({STARTER: source.strip()} if role == "answer" else {})
     cell = {"cell_type": kind, "id": name, "metadata": metadata, "source": source.strip().splitlines(keepends=True)}
     return cell | ({"execution_count": None, "outputs": []} if kind == "code" else {})
 
@@ -113,8 +118,9 @@ def _problem(number: int, key: str, problem: Problem) -> Iterator[Cell]:
 
 def _setup(chapter: str, lesson: Lesson) -> str:
     imports = "import numpy as np\n\nimport mlnotes\nfrom mlnotes.course.homework import Homework"
+    start = f'homework = Homework("{chapter}", globals(), edition="{lesson.edition()}")'
     given = [f'{name} = homework.given("{name}")' for name in lesson.context.given]
-    return "\n".join([imports, lesson.context.setup, f'homework = Homework("{chapter}", globals())', *given])
+    return "\n".join([f"{imports}\n{lesson.context.setup}".strip(), "", start, *given])
 
 
 def notebook(chapter: str) -> Notebook:
@@ -131,7 +137,8 @@ def notebook(chapter: str) -> Notebook:
         *tasks,
     ]
     kernel = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
-    return {"cells": cells, "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 5}
+    metadata = {"kernelspec": kernel, STAMP: secrets.token_hex(4)}
+    return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
 
 
 def worth(cells: list[Cell]) -> int:
@@ -147,7 +154,7 @@ def write(folder: Path, name: str, chapters: list[str]) -> dict[Path, Notebook]:
     if source.exists() and any(source.iterdir()):
         raise ValueError(f"{source} is there already, and was left as it is. For another assignment, add --name NAME.")
     if config.exists() and b"mlnotes.course.marking" not in config.read_bytes():
-        advice = "Add these two lines at its end, and run this again:"
+        advice = "Add these lines at its end, and run this again:"
         raise ValueError(f"{config} lacks the settings that this homework needs. {advice}\n\n{HOOK}")
     notebooks = {source / f"homework_{chapter}.ipynb": notebook(chapter) for chapter in chapters}
     source.mkdir(parents=True, exist_ok=True)

@@ -2,13 +2,15 @@
 
 import ast
 import importlib
+import inspect
 import re
 import tomllib
 from dataclasses import dataclass, field
+from importlib.metadata import version
 from pathlib import Path
 
 from ..checking.chapter import Practice
-from .cells import TASKS, Cell, tags, text
+from .cells import TASKS, Cell, digest, tags, text
 from .editions import newest
 
 
@@ -42,7 +44,8 @@ class Lesson:
         contexts = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
         self.context = Context(**contexts.get(chapter, {}))
         self.cells = newest(chapter, solutions=False)[0]["cells"]
-        self.practice: Practice = importlib.import_module(f"mlnotes.practice.ch{chapter}").practice
+        self._module = importlib.import_module(f"mlnotes.practice.ch{chapter}")
+        self.practice: Practice = self._module.practice
         self.title = text(self.cells[0]).partition("\n")[0].lstrip("# ")
 
     def about(self) -> str:
@@ -51,11 +54,18 @@ class Lesson:
             return f"## What you need\n\n{self.context.about.strip()}"
         return next(text(cell) for cell in self.cells if text(cell).startswith(heading))
 
-    def function(self, name: str) -> ast.stmt:
+    def edition(self) -> str:
+        """The release, and a digest of what decides the chapter's marks. A clone changes between releases."""
+        tests = Path(__file__).with_name("homework.py").read_text(encoding="utf-8")
+        parts = [tests, inspect.getsource(self._module), *map(self.function, self.context.given)]
+        return f"{version('mlnotes')} {digest(''.join(parts))}"
+
+    def function(self, name: str) -> str:
         """The lesson's last definition of a function."""
         code = [text(cell) for cell in self.cells if cell["cell_type"] == "code"]
-        found = [step for source in code for step in ast.parse(source).body if isinstance(step, ast.FunctionDef)]
-        return {step.name: step for step in found}[name]
+        steps = [(source, step) for source in code for step in ast.parse(source).body]
+        source, step = [each for each in steps if isinstance(each[1], ast.FunctionDef) and each[1].name == name][-1]
+        return ast.get_source_segment(source, step) or ""
 
     def problems(self) -> list[str]:
         """The problems' keys, in the lesson's order."""

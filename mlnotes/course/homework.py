@@ -1,6 +1,6 @@
 """The tests in a homework notebook. nbgrader gives a test cell its points unless it raises an error."""
 
-import ast
+import copy
 import functools
 import os
 from collections.abc import Sequence
@@ -23,21 +23,35 @@ class NoMarks(Exception):
         return [str(self)]
 
 
+class CannotMark(Exception):
+    """The fault is not in an answer, so a zero would be a wrong mark. It stops the marking of a student's work."""
+
+
 class Homework:
     """A chapter's tests. They find answers by name, so one that is missing or misnamed gets a verdict too.
 
     :param names: the notebook's `globals()`.
+    :param edition: that of the mlnotes which wrote the notebook.
     """
 
-    def __init__(self, chapter: str, names: dict[str, Any]) -> None:
+    def __init__(self, chapter: str, names: dict[str, Any], edition: str = "") -> None:
         self.lesson, self.names = Lesson(chapter), names
+        marking = os.environ.get("NBGRADER_EXECUTION") == "autograde"
+        if edition and edition.split()[-1] != (installed := self.lesson.edition()).split()[-1]:
+            change = f'This homework is from mlnotes "{edition}", and its tests differ in the installed "{installed}".'
+            if marking:
+                raise CannotMark(f"{change} Mark it with the mlnotes that wrote it.")
+            print(f"{change}\nThe checks here may disagree with your marks. Ask your instructor which to install.")
+        for exercise in self.lesson.practice.exercises.values() if marking else []:
+            for _, arguments in exercise.cases()[:1]:  # if an upgraded library breaks a solution, marking stops here
+                exercise.solution(*copy.deepcopy(arguments))
         self._lessons_names: dict[str, Any] = {"__name__": "lesson"}
         self._called: set[str] = set()
         exec("import numpy as np, mlnotes", self._lessons_names)
 
     def given(self, name: str) -> Function:
         """One of the lesson's functions, for answers to call."""
-        exec(compile(ast.Module([self.lesson.function(name)], []), "<lesson>", "exec"), self._lessons_names)
+        exec(compile(self.lesson.function(name), "<lesson>", "exec"), self._lessons_names)
         function = self._lessons_names[name]
 
         @functools.wraps(function)

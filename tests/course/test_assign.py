@@ -6,6 +6,7 @@ import itertools
 import json
 import os
 import re
+import sys
 from unittest.mock import Mock
 
 import nbformat
@@ -58,11 +59,12 @@ def marks(cells, answers, names=None):
     return earned
 
 
-def test_the_printed_solutions_get_full_marks_and_blanks_get_none(chapter, shown):
+def test_the_printed_solutions_get_full_marks_and_blanks_get_none(chapter, shown, monkeypatch):
     cells, practice = assignment.notebook(chapter[:2])["cells"], Lesson(chapter[:2]).practice
     full = 2 * len(practice.exercises) + len(practice.problems)
     assert sum(marks(cells, right_answers(chapter[:2], cells)).values()) == assignment.worth(cells) == full
     shown.clear()
+    monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
     assert marks(cells, {}) == {} and {verdict.status for verdict in shown} == {"waiting"}
 
 
@@ -154,6 +156,28 @@ def test_what_is_given_or_misnamed_is_no_answer(number, name, answer, diagnosis,
     with pytest.raises(homework.NoMarks):
         names["homework"].mark(name, seed=5)
     assert shown[-1].id == diagnosis
+
+
+def test_marking_stops_if_the_tests_have_changed_or_cannot_run(monkeypatch, capsys):
+    edition, lesson = Lesson("05").edition(), Lesson("05")
+    with monkeypatch.context() as patch:
+        patch.setattr(Lesson, "function", lambda self, name: "def fit_polynomial(degree, x, y): ...")
+        homework.Homework("05", {}, edition)  # a student is told, and can go on
+        assert edition in capsys.readouterr().out
+        patch.setenv("NBGRADER_EXECUTION", "autograde")
+        with pytest.raises(homework.CannotMark, match=edition):
+            homework.Homework("05", {}, edition)
+    monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
+    homework.Homework("05", {}, f"0.0.1 {edition.split()[1]}")  # another release with the same tests
+    monkeypatch.setattr(lesson.practice.exercises["power_columns"], "solution", Mock(side_effect=AttributeError))
+    with pytest.raises(AttributeError):
+        homework.Homework("05", {}, edition)
+
+
+def test_nbgrader_stops_in_an_environment_without_mlnotes(monkeypatch):
+    monkeypatch.setitem(sys.modules, "mlnotes.course.marking", None)
+    with pytest.raises(SystemExit, match="environment that has mlnotes"):
+        exec(assignment.CONFIG, {"get_config": Mock()})
 
 
 def contents(folder):
