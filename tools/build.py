@@ -1,5 +1,6 @@
 """Build the notebooks from their sources: `python -m tools.build [CHAPTER ...]`."""
 
+import re
 import sys
 from base64 import b64decode, b64encode
 
@@ -13,6 +14,8 @@ from mlnotes.course.server import keep_pictures_only
 from .chapters import METADATA, NOTEBOOKS, read_source, select
 from .palette import in_256_colours
 
+STORED_PNG = re.compile(r"iVBORw0KGgo[\w+/=]+")  # in base64: an output of its own, or inside a question
+
 
 def build(name: str) -> str:
     """The chapter, run, as the text of its .ipynb file. Nothing in it depends on when it was run."""
@@ -21,8 +24,8 @@ def build(name: str) -> str:
     notebook.metadata = nbformat.from_dict(METADATA)
     keep_pictures_only(notebook)
     for data in (output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", [])):
-        if "image/png" in data:
-            data["image/png"] = b64encode(in_256_colours(b64decode(data["image/png"]))).decode()
+        for kind in data.keys() & {"image/png", "text/markdown"}:
+            data[kind] = STORED_PNG.sub(lambda png: b64encode(in_256_colours(b64decode(png[0]))).decode(), data[kind])
     return stamped(name, parse(nbformat.writes(notebook).encode())).decode()
 
 

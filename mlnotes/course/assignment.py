@@ -36,7 +36,7 @@ c.Execute.timeout = 30  # seconds, for each of a student's cells
 c.GenerateFeedback.preprocessors.prepend(["nbgrader.preprocessors.ClearHiddenTests"])
 
 # For `nbgrader zip_collect`. The first sorts a download into a folder for each student, and the second reads those.
-c.ZipCollectApp.extractor_plugin = "mlnotes.course.marking.Extractor"
+c.ZipCollectApp.extractor_plugin = "mlnotes.course.marking.submissions.Extractor"
 c.FileNameCollectorPlugin.named_regexp = r".*[/\\](?P<student_id>.+)[/\\](?P<file_id>.+)"
 """
 INTRODUCTION = """\

@@ -78,7 +78,6 @@ for name, model in models.items():
 best = pipelines(len(y))["{best}"].fit(X, y)  # it has been tested, so now it may learn from every row
 
 # 3. Predictions for a raw file.
-ENCODING = {encoding!r}  # the first file's
 GAPS = {gaps}
 
 
@@ -94,11 +93,9 @@ def read(path, **options):
         load, choice = partial(pd.read_excel, engine="calamine", dtype=str), "sheet_name"
         tops = {{name: top.to_numpy() for name, top in load(path, sheet_name=None, header=None, nrows=200).items()}}
     else:
-        content = Path(path).read_bytes()
-        is_utf8 = content.decode(errors="ignore").encode() == content
-        encoding = options.setdefault("encoding", "utf-8-sig" if is_utf8 else ENCODING)
+        encoding = options.setdefault("encoding", "utf-8-sig")
         try:
-            lines = content.decode(encoding).splitlines()[:200]
+            lines = Path(path).read_text(encoding).splitlines()[:200]
         except UnicodeError:
             raise ValueError(f'{{path}} is not in {{encoding}}. Pass its encoding, as in encoding="cp1252".') from None
         load, choice = partial(pd.read_csv, dtype=object, index_col=False, skipinitialspace=True), "sep"
@@ -190,7 +187,6 @@ def sklearn_code(study: Study) -> str:
         models="\n".join(f'        "{name}": [{_steps(result)}],' for name, result in study.results.items()),
         best=study.best.candidate.name,
         gaps=_listed(sorted(MISSING | missing)),
-        encoding=reader.encoding or "utf-8",
         separators="".join(dict.fromkeys(reader.separator + SEPARATORS)),
         conversions="".join(f"    {line}\n" for line in _conversions(problem, rules, missing)),
         as_csv=getsource(as_csv),

@@ -103,7 +103,7 @@ def losses_by_hand(rng: np.random.Generator) -> Problem:
     mse, mae, huber = np.mean(e**2), size.mean(), each.mean()
     return Problem(
         rf"Four residuals are ${e.tolist()}$. Find the MSE, the MAE, and the mean Huber loss with $\delta = {delta}$, "
-        "as this chapter defines it.",
+        "in the form that equals $e^2$ for a small residual $e$.",
         answer={"MSE": mse, "MAE": mae, "Huber": huber},
         worked=(
             f"The squares are ${(e**2).tolist()}$, with mean {mse:g}. The sizes are ${size.tolist()}$, with mean "

@@ -44,7 +44,7 @@ def read_grid(path: str | PathLike[str], sheet: Name = None, separator: Name = N
         raise Refusal(message)
     if data.startswith(b"PK\x03\x04"):
         return _read_workbook(data, sheet)
-    text, encoding, notes = _decode(data, encoding)
+    text, notes = _decode(data, encoding)
     if declared := re.match(r'"?sep=([\t -~])"?[^\S\r\n]*(?=[\r\n])', text):  # a line that Excel understands
         separator, text = separator or declared[1], text[declared.end() :]
     separator = separator or max(SEPARATORS, key=lambda mark: _regularity(text[:50_000], mark))
@@ -54,7 +54,7 @@ def read_grid(path: str | PathLike[str], sheet: Name = None, separator: Name = N
     lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8").readlines()
     if '"' not in text and separator != " " and max(map(len, lines), default=0) < 100_000:  # counting is quicker
         several = [separator in line.strip(separator + " \n") for line in lines]
-        return Grid(lines, [line.count(separator) + 1 for line in lines], several, [separator, encoding], notes)
+        return Grid(lines, [line.count(separator) + 1 for line in lines], several, separator, notes)
     reader, ends, sizes = split(lines, delimiter=separator, strict=True), [0], list[int]()
     try:
         for row in reader:
@@ -64,10 +64,10 @@ def read_grid(path: str | PathLike[str], sheet: Name = None, separator: Name = N
         message = f"Row {len(ends)} cannot be split into cells ({error}). Look for a quotation mark with no partner."
         raise Refusal(message, "separator") from None
     records = lines if len(ends) > len(lines) else ["".join(lines[start:end]) for start, end in pairwise(ends)]
-    return Grid(records, sizes[::2], sizes[1::2], [separator, encoding], notes)
+    return Grid(records, sizes[::2], sizes[1::2], separator, notes)
 
 
-def _decode(data: bytes, encoding: str | None) -> tuple[str, str, list[str]]:
+def _decode(data: bytes, encoding: str | None) -> tuple[str, list[str]]:
     """Digits drown out the detector, so it sees only the lines that are not ASCII. UTF-16 has no such lines."""
     lines = [] if data.isascii() else [line for line in data.split(b"\n") if not line.isascii()]
     sample = data[:10_000] if b"\0" in data[:1000] else b"\n".join(lines)
@@ -79,7 +79,7 @@ def _decode(data: bytes, encoding: str | None) -> tuple[str, str, list[str]]:
     except (LookupError, UnicodeError) as error:
         raise Refusal(f"The file cannot be read with encoding={used!r} ({error}). Try another.", "encoding") from None
     guess = f"The encoding was guessed to be {used}. If any name looks garbled, pass encoding=, such as 'cp1252'."
-    return text, used, [] if encoding or used.startswith("utf") else [guess]
+    return text, [] if encoding or used.startswith("utf") else [guess]
 
 
 def _regularity(text: str, separator: str) -> int:
@@ -112,7 +112,7 @@ def _read_workbook(data: bytes, sheet: str | None) -> Grid:
         for row in rows[top + 1 : bottom + 1] if left == right < len(rows[0]) else ():  # one value for several rows
             row[left] = rows[top][left]
     notes = [f"Read from the sheet {names[0]!r}."] if len(sheets) > 1 else []
-    return Grid(rows, list(map(len, rows)), [len(filled(row)) > 1 for row in rows], ["", ""], notes)
+    return Grid(rows, list(map(len, rows)), [len(filled(row)) > 1 for row in rows], "", notes)
 
 
 def as_cell(value: Any) -> Cell:

@@ -58,10 +58,10 @@ class Cells:
 
 
 class Grid:
-    """A record is a row's text, or a workbook's cells. `several`: does it fill two? `form`: separator and encoding."""
+    """Each record is a row's text or, where `separator` is "", its cells. `several` says if it fills two or more."""
 
-    def __init__(self, records: list[Any], lengths: list[int], several: Any, form: list[str], notes: list[str]) -> None:
-        self.records, (self.separator, self.encoding), self.notes = records, form, notes
+    def __init__(self, records: list[Any], lengths: list[int], several: Any, separator: str, notes: list[str]) -> None:
+        self.records, self.separator, self.notes = records, separator, notes
         self.sizes = pd.DataFrame({"cells": np.array(lengths), "several": several}, range(1, len(records) + 1))
         check_grid(len(records), max(lengths, default=0))
 

@@ -17,7 +17,7 @@ class Reader:
     def __init__(self, features: list[Column], target: str, layout: Layout, **options: str | None) -> None:
         self.features, self.target, self.options, self.names = features, target, options, layout.names
         self.has_header, rows = bool(layout.header), [filled(layout.grid.row(n)) for n in layout.left_out]
-        self.separator, self.encoding = layout.grid.separator, layout.grid.encoding  # for the printed program
+        self.separator = layout.grid.separator  # for the printed program
         self.clutter = [row for row in rows if row[1:] or not any(c.key(row[0]) in c.labels for c in features)]
 
     def read(self, source: str | PathLike[str] | pd.DataFrame, **options: str) -> tuple[pd.DataFrame, pd.DataFrame]:

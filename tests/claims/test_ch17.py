@@ -78,7 +78,7 @@ def test_calibration(lesson, says):
     shifted = sigmoid(lesson.model.scores(lesson.X_val) + 2)
     says(f"from {brier(p, y):.4f} to {brier(shifted, y):.4f}", f"every pump scores {brier(y.mean(), y):.4f}")
     low, high = sigmoid(np.log([1 / 19, 19]) / 3)
-    assert np.allclose(figures.diagram_to_read().figure.axes[1].lines[1].get_ydata()[[0, -1]], [low, high])
+    assert np.allclose(figures.diagram_to_read().figure.axes[0].lines[1].get_ydata()[[0, -1]], [low, high])
     says(f"rains on {high:.0%} of days, and when it says 0.05, on {low:.0%}")
 
 

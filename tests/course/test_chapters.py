@@ -2,6 +2,7 @@
 
 import base64
 import io
+import json
 import re
 
 import nbformat
@@ -11,6 +12,7 @@ from PIL import Image
 
 from mlnotes.course.editions import newest, parse, publish, read_stamp
 from mlnotes.explore import Picture, panels
+from tools.build import STORED_PNG
 from tools.chapters import CHAPTERS, METADATA, NOTEBOOKS, read_source, run, tags
 
 
@@ -51,12 +53,12 @@ def same_picture(first, second):
 def test_stored_pictures_are_what_the_code_draws(chapter):
     values = run(chapter).values
     for cell in built(chapter).cells:
-        stored = [output for output in cell.get("outputs", []) if "image/png" in output.get("data", {})]
-        figure, stale = values.get(cell.id), f"run: python -m tools.build {chapter[:2]}\n{cell.source}"
-        assert len(stored) == hasattr(figure, "picture"), stale
-        for output in stored:
-            assert output.metadata["image/png"]["alt"] == figure.alt, stale
-            assert same_picture(base64.b64decode(output.data["image/png"]), figure.picture()), stale
+        outputs, value = json.dumps(cell.get("outputs", [])), values.get(cell.id)
+        figure, stale = getattr(value, "shows", value), f"run: python -m tools.build {chapter[:2]}\n{cell.source}"
+        assert len(stored := STORED_PNG.findall(outputs)) == hasattr(figure, "picture"), stale
+        for png in stored:
+            assert figure is not value or json.dumps(figure.alt) in outputs, stale  # nbval compares a question's text
+            assert same_picture(base64.b64decode(png), figure.picture()), stale
 
 
 @pytest.mark.slow

@@ -153,7 +153,7 @@ def source(chapter="00"):
 
 @pytest.mark.slow
 def test_nothing_that_an_instructor_tries_out_or_solves_is_released():
-    from mlnotes.course.marking import ClearSolutions
+    from mlnotes.course.marking.preparation import ClearSolutions
 
     notebook = source()
     tried, rewritten = (cell for cell in notebook.cells if cell.metadata.nbgrader.solution)
@@ -198,7 +198,7 @@ def last_cells(folder):
 
 @pytest.mark.slow
 def test_a_download_is_sorted_by_student_content_and_time(course, tmp_path):
-    from mlnotes.course.marking import Extractor
+    from mlnotes.course.marking.submissions import Extractor
 
     for name, number, *answers in [
         ("ada_LATE_12_3456_homework_06.ipynb", "05", "ada"),
@@ -240,7 +240,7 @@ def test_a_download_is_sorted_by_student_content_and_time(course, tmp_path):
 
 @pytest.mark.slow
 def test_misnamed_work_takes_its_name_and_no_file_is_lost(course, tmp_path):
-    from mlnotes.course.marking import name_notebooks
+    from mlnotes.course.marking.submissions import name_notebooks
 
     course.work("ada/homework_05.ipynb", "06", "six")
     course.work("ada/homework_06.ipynb", "05", "draft")
@@ -257,7 +257,8 @@ def test_misnamed_work_takes_its_name_and_no_file_is_lost(course, tmp_path):
     [("05", {}, "different work"), ("06", {assignment.STAMP: "resit"}, "other homework")],
 )
 def test_work_that_is_in_doubt_is_neither_marked_nor_exported(number, metadata, cause, course, tmp_path):
-    from mlnotes.course.marking import Export, OverwriteCells
+    from mlnotes.course.marking import Export
+    from mlnotes.course.marking.preparation import OverwriteCells
 
     folder = tmp_path / "submitted/ada" / NAME
     course.work(folder / "homework_05.ipynb", "05", "one")
@@ -274,7 +275,7 @@ def test_work_that_is_in_doubt_is_neither_marked_nor_exported(number, metadata, 
 def test_a_log_line_costs_no_marks_and_a_failed_setup_gives_no_zero(tmp_path, monkeypatch):
     from nbgrader.utils import determine_grade
 
-    from mlnotes.course.marking import Execute
+    from mlnotes.course.marking.execution import Execute
 
     monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
     notebook = source()

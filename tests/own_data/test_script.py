@@ -99,11 +99,11 @@ TEXT = TOWNS.to_csv(index=False, lineterminator="\n")
 @pytest.mark.parametrize(
     "content",
     [
-        f'"Flats, to let"\n\n{TEXT}'.encode("cp1252"),
-        TEXT.replace(",", "\t").encode("utf-16"),
+        f'"Flats, to let"\n\n{TEXT}'.encode(),
+        TEXT.replace(",", "\t").encode("utf-8-sig"),
         TOWNS.to_csv(index=False, sep=" ", na_rep="NA").encode(),
     ],
-    ids=["cp1252 with a title", "utf-16", "spaces"],
+    ids=["a title", "tabs", "spaces"],
 )
 def test_a_file_like_the_first_needs_no_options(content):
     Path("mine.csv").write_bytes(content)
