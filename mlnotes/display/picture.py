@@ -26,6 +26,8 @@ def fix_layout(figure: Figure) -> None:
     for ax in reversed(figure.findobj(Axes)):
         locate: Any = ax.get_axes_locator()
         ax.apply_aspect(locate(ax, None) if locate else None)
+    if any(ax.name == "3d" for ax in figure.axes):  # only a draw works out its projection
+        figure.draw_without_rendering()
 
 
 @styled

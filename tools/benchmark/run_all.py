@@ -3,6 +3,7 @@
 import json
 import os
 import time
+from subprocess import DEVNULL
 
 import nbformat
 import numpy as np
@@ -21,7 +22,7 @@ def in_new_kernel(cells: list[str]) -> tuple[float, int, list[str]]:
     """The seconds that the cells take, the peak MB, and the libraries' modules that were loaded."""
     notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, [*cells, REPORT])])
     start = time.perf_counter()
-    NotebookClient(notebook, store_widget_state=False, shutdown_kernel="immediate").execute()
+    NotebookClient(notebook, store_widget_state=False, shutdown_kernel="immediate").execute(stderr=DEVNULL)
     seconds = time.perf_counter() - start
     peak, modules = json.loads("".join(output.text for output in notebook.cells[-1].outputs))
     return seconds, peak, modules
