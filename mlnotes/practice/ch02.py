@@ -209,7 +209,7 @@ practice = Practice(
             [
                 Mistake(
                     "distance_weight",
-                    "The second number is the weight of the distance. `coef_` follows the order of the columns.",
+                    "The second number is the weight of the distance. The weights follow the order of the columns.",
                     lambda distance, stops, time: (_weights(time, stops)[0], _weights(time, distance, stops)[0]),
                 ),
                 Mistake(
