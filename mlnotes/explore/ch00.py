@@ -28,7 +28,7 @@ def drag_the_data(x: ArrayLike, y: ArrayLike, *, name: str | None = None, target
         model = least_squares(*points.T)
         dots.set_data(*points.T)
         line.set_data(span, model.predict(span))
-        return f"The best line has the slope {number(model.w[0])}. Click to add a dot, or click a dot to remove it."
+        return f"The best line has the slope {number(model.w[0])}."
 
     def raised(row: np.intp) -> Array:
         return np.column_stack([x, y + 0.55 * np.ptp(y) * (np.arange(len(y)) == row)])

@@ -220,16 +220,18 @@ def test_every_solution_passes_and_every_blank_waits_under_pyodide(page, site, u
         solutions, earlier = printed_solutions(cells), []
         assert html.count('"mlnotes-notebook-only"') == len(solutions.keys() - specs[chapter].keys())
         files = next(iter(specs[chapter].values())) | {"kind": "exercise"}
+        calls = re.findall(r"`([^`]+)` in a new cell", "\n".join(cell.source for cell in cells))
         for cell in cells:
             if "exercise" in tags(cell):
                 task = {"id": cell.id, "name": subject(cell, "exercise"), "earlier": earlier}
-                solved = ask(files, code=solutions[cell.id], **task)
+                then = [call for call in calls if call.startswith(f"{task['name']}(")]  # what the text says to try
+                solved = ask(files, code="\n".join([solutions[cell.id], *then]), **task)
                 if cell.id not in specs[chapter]:
                     assert solved["id"] == "needs_library", (chapter, cell.id, solved)
                     assert (site / f"notebooks/{chapter}.ipynb").is_file()
                     in_notebook.append(cell.id)
                     continue
-                assert solved["status"] == "right", (chapter, cell.id, solved)
+                assert (solved["status"], solved["error"]) == ("right", ""), (chapter, cell.id, solved)
                 blank = ask(files, code=specs[chapter][cell.id]["code"], **task)
                 assert (blank["status"], blank["error"]) == ("waiting", ""), (chapter, cell.id, blank)
                 earlier.append({"id": cell.id, "code": solutions[cell.id]})
