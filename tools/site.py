@@ -15,7 +15,7 @@ from mlnotes.explore import Explorer, Picture
 from .chapters import NOTEBOOKS, ROOT, select, tags
 from .site_exercises import Tasks
 from .site_figures import figure_html, prose_round, question_text
-from .site_pages import finish_pages
+from .site_pages import finish_pages, without_jupyter
 from .site_python import add_python, from_npm
 
 WEB = Path(__file__).parent / "web"
@@ -42,7 +42,7 @@ def web_page(chapter: str, figures: Path, tasks: Tasks) -> nbformat.NotebookNode
         elif {"exercise", "problem"} & set(tags(cell)):
             cells += tasks.cells(cell)
         elif "notes" not in tags(cell):
-            cells.append(cell)
+            cells += without_jupyter(cell)
     notebook.cells = cells
     return notebook
 

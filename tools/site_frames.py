@@ -17,6 +17,7 @@ MAX_FRAMES = 800
 MAX_BYTES = 900_000  # of compressed frames, for one explorer in one layout
 MARKS = 17  # places along each side of a panel that a dragged point snaps to, besides the presets'
 NO_DRAGGING = "Use the buttons. Dragging needs the notebook."
+NO_CLICKING = "Use the buttons. To drag, add or remove points, you need the notebook."
 SNAPS = "Drag a ring in the figure. Here it moves in steps."
 
 
@@ -83,7 +84,7 @@ def described(control: Control, values: list[Any], snaps: list[list[float]] | No
         return control.describe(values)
     if snaps:
         return control.describe(values) | {"marks": snaps, "hint": SNAPS}
-    return Control.describe(control, values) | {"hint": NO_DRAGGING}
+    return Control.describe(control, values) | {"hint": NO_CLICKING if control.count else NO_DRAGGING}
 
 
 def all_frames(explorer: Explorer, values: dict[str, list[Any]]) -> list[tuple[Setting, Frame]]:

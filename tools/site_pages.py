@@ -22,14 +22,32 @@ OFFER = """
 
 <details><summary>Exercises and problems run on this page</summary>
 
-Where the text says to run an exercise's cell, press **Run**. What it puts in a new cell goes at the end of the
-exercise's box. A problem has boxes for its answers in place of `...`, and **New numbers** in place of `seed`.
+Where the text says to run an exercise's cell, press **Run**. Your answers stay in this browser.
 
 </details>
 
 </div>
 """
 IN_JUPYTER = '<div class="in-jupyter">\n\n*In the notebook, not on this page:*\n\n{}\n\n</div>'
+
+
+def without_jupyter(cell: nbformat.NotebookNode) -> list[nbformat.NotebookNode]:
+    """A cell of the lesson, for a reader who can neither add a cell nor run this one."""
+    if cell.cell_type == "markdown":
+        cell.source = re.sub(r"(?<=\b[Ii]n )a new cell", "the last lines of the exercise's code", cell.source)
+        return [cell]
+    printed = "".join(output.get("text") or output.get("data", {}).get("text/plain", "") for output in cell.outputs)
+    if printed.startswith("Run this cell"):  # what a saved notebook has in place of a widget
+        cell.outputs = []
+        return [cell, nbformat.v4.new_markdown_cell(IN_JUPYTER.format(printed))]
+    if printed and not has_columns(printed):
+        cell.metadata.tags = [*tags(cell), "sentences"]  # course.css wraps them
+    return [cell]
+
+
+def has_columns(printed: str) -> bool:
+    """Whether a cell's output is lined up with spaces, so that wrapping would jumble it."""
+    return "\n" in printed.strip() and "  " in printed
 
 
 def binder_link(clone: Path) -> str:

@@ -3,13 +3,14 @@
 import re
 import subprocess
 
+import nbformat
 import pytest
 
 from mlnotes.explore import Explorer, Slider
-from tools.chapters import CHAPTERS, read_source, run, tags
+from tools.chapters import CHAPTERS, NOTEBOOKS, read_source, run, tags
 from tools.site_figures import prose_round
 from tools.site_frames import grid, numbers_in, thinned
-from tools.site_pages import binder_link, contents, offer
+from tools.site_pages import binder_link, contents, has_columns, offer, without_jupyter
 
 
 def test_a_thinned_slider_keeps_the_values_that_the_text_quotes():
@@ -30,6 +31,20 @@ def test_text_about_jupyterlabs_menus_and_files_is_marked_as_such():
         for cell in read_source(chapter).cells:
             if cell.cell_type == "markdown" and re.search(r"▸|Shift \+ Enter|Upload|file browser", cell.source):
                 assert {"in-jupyter", "notes"} & set(tags(cell)), (chapter, cell.source)
+
+
+def test_no_page_asks_for_a_new_cell_or_to_run_one_of_the_lessons():
+    for chapter in CHAPTERS:
+        for cell in nbformat.read(NOTEBOOKS / f"{chapter}.ipynb", as_version=4).cells:
+            if not {"in-jupyter", "notes", "explorer", "exercise", "problem"} & set(tags(cell)):
+                shown = without_jupyter(cell)[0]
+                text = f"{shown.source} {shown.get('outputs')}"
+                assert not re.search(r"new\s+cell|Run this cell|in place of `\.\.\.`", text), (chapter, shown.source)
+
+
+def test_printed_sentences_wrap_and_printed_tables_do_not():
+    assert not has_columns("w = [  32. 1375.]\n") and not has_columns("One sentence.\nAnother.\n")
+    assert has_columns("start  2.04\nfound 13.29\n")
 
 
 def test_the_front_page_lists_every_chapter_once_in_three_parts():
