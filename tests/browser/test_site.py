@@ -38,6 +38,7 @@ def test_every_page_renders_on_a_phone_from_its_own_files(page, site):
         assert page.locator("article [tabindex]:not([role=slider], [tabindex='-1'])").count() == 0, chapter
         assert page.evaluate(CUT_OFF, "article span.math:not(table *) mjx-math, .mlnotes-rows *") == [], chapter
         assert page.locator("article a[download]").first.get_attribute("href") == f"{chapter}.ipynb"
+        assert page.evaluate(CUT_OFF, "mjx-container[display] > mjx-math > *") == [], chapter
         prose = page.locator("article p:not(:has(code))").all_inner_texts()
         assert not [text for text in prose if re.search(r"\$.*\$|\*\*", text)], chapter
         assert page.locator("details[open]").count() == page.get_by_text("Speaker notes").count() == 0
@@ -110,6 +111,17 @@ def test_the_front_pages_line_can_be_dragged_on_a_phone(page, site):
     assert slopes[1] > slopes[2] > slopes[3] > slopes[0]
 
 
+def test_a_finger_can_step_to_a_quoted_value(page, site):
+    with page.context.browser.new_context(viewport={"width": 390, "height": 740}, has_touch=True) as context:
+        phone = context.new_page()
+        phone.route("**/mathjax/**", lambda route: route.fulfill(body=""))
+        phone.goto((site / "notebooks/09_logistic_regression.html").as_uri())
+        explorer = phone.locator(".narrow .mlnotes-explorer", has=phone.get_by_role("button", name="Lower epoch"))
+        for button, epoch in (("Lower", 199), ("Raise", 200), ("Raise", 200)):
+            explorer.get_by_role("button", name=f"{button} epoch").tap()
+            expect(explorer.get_by_role("status")).to_contain_text(f"Epoch {epoch}:")
+
+
 def test_sliders_stay_above_a_tall_picture_as_it_scrolls(page, site):
     page.set_viewport_size({"width": 390, "height": 600})
     page.goto((site / "notebooks/03_weights_and_bias.html").as_uri(), wait_until="networkidle")
@@ -143,5 +155,8 @@ def test_search_excerpts_are_sentences_with_typeset_formulas(page, site):
             expect(results.get_by_role("link", name="04 · Least squares").first).to_be_visible()
             expect(results.locator("mjx-container").first).to_be_visible()
             assert "\\" not in results.inner_text()
+            # A character is drawn by a rule of MathJax's style sheet, and is blank without it.
+            drawn = "all => all.every(each => getComputedStyle(each, '::before').content !== 'none')"
+            assert results.locator("mjx-mi mjx-c").evaluate_all(drawn)
         finally:
             server.shutdown()

@@ -10,7 +10,10 @@ autodoc_typehints = "none"
 autodoc_member_order = "bysource"
 default_role = "code"
 mathjax_path = "mathjax/es5/tex-chtml.js"
-mathjax3_config = {"options": {"enableMenu": False}}  # its menu makes every formula a tab stop
+mathjax3_config = {
+    "options": {"enableMenu": False},  # its menu makes every formula a tab stop
+    "tex": {"environments": {"split": ["", ""]}},  # Sphinx puts any formula with a matrix in one, where it cannot wrap
+}
 html_theme = "furo"
 html_static_path = ["static"]
 templates_path = ["templates"]

@@ -8,6 +8,20 @@ async function loadFrames(url) {
   return new Map(drawn.map(([setting, frame]) => [JSON.stringify(setting), frame]));
 }
 
+const FEW = 20; // values that a finger can tell apart on a short track
+
+// A touch screen has no arrow keys, so a slider with more values gets a button for a step each way.
+function addSteps(input) {
+  const step = (textContent, ariaLabel, by) => {
+    const onclick = () => {
+      input.stepUp(by);
+      input.dispatchEvent(new Event("input"));
+    };
+    return Object.assign(document.createElement("button"), { className: "mlnotes-step", textContent, ariaLabel, onclick });
+  };
+  input.nextElementSibling.after(step("−", `Lower ${input.ariaLabel}`, -1), step("+", `Raise ${input.ariaLabel}`, 1));
+}
+
 function bringToLife(figure, mount) {
   const spec = JSON.parse(figure.dataset.spec);
   let frames;
@@ -19,6 +33,8 @@ function bringToLife(figure, mount) {
       view.explain("The frames could not be loaded. Reload the page to try again.");
     }
   });
+  if (!matchMedia("(any-pointer: coarse)").matches) return;
+  for (const input of figure.querySelectorAll("[type=range]")) if (input.max >= FEW) addSteps(input);
 }
 
 import(`data:text/javascript;charset=utf-8,${encodeURIComponent(window.mlnotesViewSource)}`).then(({ mount }) => {
