@@ -33,7 +33,7 @@ CHANGES = {
 }
 SCALINGS = {"missing_factor": "a -> 2 * a; a -> a / 2; a -> a / n; a -> a * n"}
 # Each operation that may be missing, under its name in a syntax tree.
-STEPS = {"Pow": "a -> np.square(a)"}
+STEPS = {"Pow": "a -> np.square(a)", "solve": "a -> np.linalg.inv(a)"}
 STEPS |= {name: f"a -> np.{name}(a)" for name in ("abs", "mean", "sum", "sqrt", "log", "exp", "max", "ceil")}
 NAMED_ADDITIONS = {name: {"missing_step": rule} for name, rule in STEPS.items()} | {"T": {"transpose": "a -> a.T"}}
 ADDITIONS = {

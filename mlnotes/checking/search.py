@@ -4,6 +4,7 @@ import ast
 import statistics
 import time
 import warnings
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -121,8 +122,13 @@ class _Search:
         return [parse(f"len({name})") for name, value in named if getattr(value, "shape", ())][:1]
 
     def one_edit(self, share: float) -> tuple[Slip, ...]:
-        found = self.own and self.repair(self.own, self.candidates(self.own), share)
-        return (_in_line(self.own, found[1]),) if self.own and found else ()
+        if not (own := self.own) or not (found := self.repair(own, self.candidates(own), share)):
+            return ()
+        gain, edit = found
+        if edit.kind.startswith("missing"):  # what is put in may only cancel something that should not be there
+            removals = [(gain, each) for each in own.changes() if each.line == edit.line and each.kind == "extra_step"]
+            edit = (self.repair(own, removals, 1) or found)[1]
+        return (_in_line(own, edit),)
 
     def candidates(self, own: Program) -> Iterator[tuple[float, Edit]]:
         """The edits, likeliest first."""
@@ -225,7 +231,9 @@ def _takes_apart(own: Program, second: Edit, first: Edit) -> bool:
 
 def _in_line(own: Program, edit: Edit) -> Slip:
     line = own.quote(edit.line)
-    return Slip(edit.kind, KINDS[edit.kind].in_line.format(line=code(line[:200])), line)
+    alike = [number for number in sorted(own.last_lines) if own.quote(number) == line]
+    which = f" (number {bisect(alike, edit.line)} of {len(alike)} such lines)" if len(alike) > 1 else ""
+    return Slip(edit.kind, KINDS[edit.kind].in_line.format(line=code(line[:200]) + which), line)
 
 
 def _is_choice(calls: list[Attempt]) -> bool:

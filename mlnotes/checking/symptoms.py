@@ -1,5 +1,6 @@
 """What the results alone say about a wrong answer, and the failing input that is shown with it."""
 
+import re
 import reprlib
 import traceback
 from itertools import product
@@ -62,7 +63,9 @@ def symptom(trial: Trial) -> Slip:
         for j, what in enumerate([f"`{name}`" for name in returns] or ["The result"])
         for fault in _faults(trial, [parts[j] for parts in mine], [parts[j] for parts in right])
     ]
-    return Slip(faults[0].id, " ".join(fault.message for fault in faults)) if faults else NO_MATCH
+    sentences = [sentence for fault in faults for sentence in re.split(r"(?<=\.) ", fault.message)]
+    once = [sentence for i, sentence in enumerate(sentences) if sentence not in sentences[i + 1 :]]
+    return Slip(faults[0].id, " ".join(once)) if faults else NO_MATCH
 
 
 def _faults(trial: Trial, got: list[Any], want: list[Any]) -> list[Slip]:

@@ -70,7 +70,7 @@ def _plant(rng: np.random.Generator, n: int) -> tuple[Array, Array, Array]:
     """Rows whose p-values fall on both sides of each threshold that a student might choose."""
     X, y = tidy(rng, n + 4, 3), tidy(rng, n + 4)
     fit = inference(X, y)
-    p = rng.permutation([0.001, 0.0145, rng.choice([0.03, 0.4])])
+    p = rng.permutation([0.001, 0.0145, rng.choice([0.03, 0.09, 0.4])])
     t = np.array([_t_quantile(1 - each / 2, fit.degrees_of_freedom) for each in p])
     return X, np.round(y + X @ (t * fit.standard_errors[1:] - fit.model.w), 2), tidy(rng, 3)
 

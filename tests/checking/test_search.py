@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from mlnotes.checking import checker, search
-from mlnotes.practice import Exercise, Mistake, Practice, ch04, ch05, ch09, ch16, tidy
+from mlnotes.practice import Exercise, Mistake, Practice, ch04, ch05, ch09, ch15, ch16, tidy
 
 from .helpers import PRACTICE, answer, cell, check, gradient, inputs
 
@@ -124,6 +124,25 @@ def test_a_constant_result_is_not_put_down_to_one_idea_alone():
     mistake = Mistake("zeros", "It stays at zero.", lambda X, y, w: np.zeros(3))
     verdict = Practice([Exercise(gradient, inputs, [mistake])]).check(answer("return 0 * w"))
     assert verdict.id == "zeros" and verdict.message == f"{checker.ONE_CAUSE} {mistake.message}"
+
+
+def test_an_operation_too_many_is_not_named_for_the_factor_that_would_cancel_it():
+    source = """def column_vif(X, j):
+    target, others = X[:, j], np.delete(X, j, axis=1)
+    r2 = mlnotes.r2_score(target, mlnotes.least_squares(others, target).predict(others))
+    return 1 / (1 - r2 ** 2)"""
+    assert ch15.check(cell(source, "column_vif")).id == "extra_step"
+
+
+def test_a_line_that_stands_twice_is_told_from_its_twin():
+    twice = "if len(y) % 2:\n    r = X @ w - y\n    return 2 * r @ X\nr = (X @ w - y) / len(y)\nreturn 2 * r @ X"
+    assert "such lines" not in check("return 2 * (X @ w - y) @ X").message
+    assert "`return 2 * r @ X` (number 1 of 2 such lines)" in check(twice).message
+
+
+def test_advice_on_several_results_is_given_once():
+    message = check("return np.sin(w) * 0.123, np.cos(b) * 0.77", "step").message
+    assert "`w` does not match" in message and "`b` does not match" in message and message.count("by hand") == 1
 
 
 def test_a_dropped_term_is_put_back_from_the_variable_that_it_leaves_unused():
