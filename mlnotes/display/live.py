@@ -50,7 +50,12 @@ class LiveView(anywidget.AnyWidget):
             "waiting": WAITING,
         }
         super().__init__(spec=spec, channel=widgets.Widget())
-        self.channel.on_msg(lambda channel, asked, _: channel.send({"frames": self.frames(asked["settings"])}))
+        self.channel.on_msg(self._answer)
+
+    def _answer(self, channel: widgets.Widget, asked: dict[str, Any], _: object) -> None:
+        start = time.monotonic()
+        drawn = self.frames(asked["settings"])
+        channel.send({"frames": drawn, "ms_each": 1000 * (time.monotonic() - start) / len(drawn)})
 
     def frames(self, settings: list[Setting]) -> list[tuple[Setting, Frame]]:
         """The first setting's frame, and those of as many more as there is time for."""

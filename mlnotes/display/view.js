@@ -5,6 +5,8 @@ const AHEAD = 150; // frames asked for ahead, nearest first
 const KEPT = 400; // frames remembered
 const PATIENCE = 800; // ms before a missing frame is explained
 const LOST = 5000; // ms after which an unanswered request may be made again
+const OVERLAP = 5; // unanswered requests during a drag, so that a slow connection delays pictures and does not thin them
+const PACE = 25; // ms between those, or more if the kernel is slow to draw: they must not queue there
 const PLAY = 7000; // ms to play a slider from end to end
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
 
@@ -190,8 +192,10 @@ export function mount(parent, spec, picture, ask) {
   const frames = new Map(spec.frame ? [[key(start), spec.frame]] : []);
   let setting = start;
   let shown = key(start); // the setting in the picture
+  let shownAt = 0; // when the reader was at that setting
   let inUse; // the control whose frames are worth having ahead
-  let request; // the one unanswered request, so that a drag builds no queue
+  let requests = []; // unanswered, oldest first
+  let pace = PACE;
   let trouble; // why no frames will come
   let timer;
 
@@ -212,14 +216,14 @@ export function mount(parent, spec, picture, ask) {
   // JupyterLab's MathJax would read $…$ in a read-out as mathematics.
   const root = make("div", { className: "mlnotes-explorer tex2jax_ignore mathjax_ignore" }, bar, stage, readout);
 
-  function paint(which) {
+  function paint(which, time = performance.now()) {
     const frame = frames.get(which);
     for (const layer of picture.querySelectorAll(".mlnotes-layer")) {
       layer.style.visibility = frame.svg ? "" : "hidden";
       if (frame.svg) layer.src = `data:image/svg+xml,${encodeURIComponent(frame.svg)}`;
     }
     readout.textContent = frame.readout;
-    shown = which;
+    [shown, shownAt] = [which, time];
     timer = clearTimeout(timer);
     notice.textContent = "";
   }
@@ -241,25 +245,32 @@ export function mount(parent, spec, picture, ask) {
     if (inUse === undefined) return;
     const missing = [setting, ...ahead()].filter((each) => !frames.has(key(each)));
     root.dataset.ahead = missing.length ? "some" : "all";
-    if (!missing.length || trouble || performance.now() - request?.time < LOST) return;
-    request = { time: performance.now(), wanted: key(setting), shown };
+    if (!missing.length || trouble || !mayAsk()) return;
+    requests.push({ time: performance.now(), wanted: key(setting) });
     ask(missing);
+  }
+  function mayAsk() {
+    requests = requests.filter(({ time }) => performance.now() - time < LOST);
+    const last = requests.at(-1);
+    const draggedOn = Array.isArray(setting[inUse]) && last?.wanted !== key(setting);
+    return !last || (draggedOn && requests.length < OVERLAP && performance.now() - last.time > pace);
   }
   function change(next, i) {
     [setting, inUse] = [next, i];
     controls.forEach((control, j) => control.show(setting[j]));
     refresh();
   }
-  function receive(drawn) {
+  function receive(drawn, msEach = 0) {
+    const request = requests.shift();
+    pace = Math.max(PACE, 2 * msEach);
     for (const [each, frame] of drawn) frames.set(key(each), frame);
     // The reader has moved on since asking, but this frame is nearer than the one on show.
-    if (!isCurrent() && request?.shown === shown && frames.has(request.wanted)) paint(request.wanted);
+    if (!isCurrent() && request?.time > shownAt && frames.has(request.wanted)) paint(request.wanted, request.time);
     for (const old of [...frames.keys()].slice(1, -KEPT)) frames.delete(old);
-    request = undefined;
     refresh();
   }
   function explain(reason) {
-    [trouble, request] = [reason, undefined];
+    [trouble, requests] = [reason, []];
     refresh();
   }
 
@@ -287,7 +298,7 @@ async function render({ model, el }) {
   const picture = make("div", { className: "mlnotes-layers", role: "img", ariaLabel: spec.alt }, ...layers);
   const view = mount(el, spec, picture, (settings) => channel.send({ settings }));
   const listeners = {
-    "msg:custom": (message) => view.receive(message.frames),
+    "msg:custom": (message) => view.receive(message.frames, message.ms_each),
     comm_live_update: () => view.explain(channel.comm_live ? undefined : spec.stopped),
   };
   channel.on(listeners);

@@ -97,6 +97,36 @@ def test_points_follow_the_mouse_the_keyboard_and_a_finger(lab, page):
     expect(explorers.nth(3)).to_contain_text("100,000")
 
 
+def test_a_drag_asks_for_a_few_frames_while_it_waits_and_ends_on_the_last(lab, page):
+    counting = """import pathlib, time
+explorer, calls = outlier(x, y), []
+def update(points, inner=explorer.update):
+    while pathlib.Path("wait").exists():
+        time.sleep(0.01)
+    calls.append(inner(points))
+    return f"{len(calls)} calls. {calls[-1]}"
+explorer.update = update
+explorer"""
+    explorers = run_cells(lab, page, "held", FIRST, OUTLIER, counting)
+    expect(explorers).to_have_count(3)
+    explorer = in_view(explorers.last)
+    readout, (x, y) = explorer.get_by_role("status"), centre(explorer.get_by_role("slider").last)
+    before = int(readout.text_content().split()[0])
+    (lab.folder / "wait").touch()
+    page.mouse.move(x, y)
+    page.mouse.down()
+    for step in range(1, 21):
+        page.mouse.move(x, y + 5 * step)
+        page.wait_for_timeout(30)
+    (lab.folder / "wait").unlink()
+    drawn(explorer)
+    assert 5 < int(readout.text_content().split()[0]) - before <= 12  # one at a time would be 2, and a queue 20
+    page.mouse.up()
+    page.mouse.move(0, 0)
+    red, _, blue = colour_at(page, x, y + 100)
+    assert blue > red + 100
+
+
 def test_a_slider_needs_no_kernel_and_says_when_it_has_gone(lab, page):
     # JupyterLab answers widgets in a second thread, so this sleep also holds the lock that drawing needs.
     sleep = "import time\nstyled(lambda: (print('asleep', flush=True), time.sleep(600)))()"

@@ -32,6 +32,12 @@ KEY_TO_PICTURE = """async output => {
     await new Promise(done => requestAnimationFrame(() => setTimeout(done)));
     return performance.now() - key.timeStamp;
 }"""
+# A mouse gives a move for each frame of the screen, and Playwright's gives fewer. No place comes twice.
+MOVE_UP = """async (ring, ms) => {
+    const [{x, y}, start] = [ring.getBoundingClientRect(), performance.now()];
+    for (let now; (now = await new Promise(requestAnimationFrame)) < start + ms; )
+        ring.dispatchEvent(new PointerEvent('pointermove', {clientX: x, clientY: y - 100 * (now - start) / ms}));
+}"""
 DRAG = "figures.fit_by_hand(x, y)"  # in chapter 01
 
 
@@ -144,14 +150,11 @@ def drag_rate(output: Locator, seconds: float = 3) -> float:
     handle.scroll_into_view_if_needed()
     settle(page)
     handle.hover()
-    x, y = handle.evaluate("ring => { const box = ring.getBoundingClientRect(); return [box.x, box.y] }")
     output.locator(".mlnotes-layer").evaluate("image => { window.pictures = 0; image.onload = () => pictures++ }")
     page.mouse.down()
-    start = time.perf_counter()
-    while (elapsed := time.perf_counter() - start) < seconds:
-        page.mouse.move(x, y - 100 * elapsed / seconds)  # never the same place twice, so no frame is remembered
+    handle.evaluate(MOVE_UP, 1000 * seconds)
     page.mouse.up()
-    return page.evaluate("pictures") / elapsed
+    return page.evaluate("pictures") / seconds
 
 
 def browser(_: np.random.Generator) -> None:
