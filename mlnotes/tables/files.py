@@ -8,12 +8,13 @@ from collections import Counter
 from csv import Error
 from datetime import timedelta
 from functools import reduce
-from itertools import islice, pairwise
+from itertools import islice, pairwise, repeat
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import chardet
+import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from .cells import Cell, Refusal, filled, fold, parse
@@ -53,8 +54,8 @@ def read_grid(path: str | PathLike[str], sheet: Name = None, separator: Name = N
     check_grid(text.count("\n"), 1)
     lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8").readlines()
     if '"' not in text and separator != " " and max(map(len, lines), default=0) < 100_000:  # counting is quicker
-        several = [separator in line.strip(separator + " \n") for line in lines]
-        return Grid(lines, [line.count(separator) + 1 for line in lines], several, separator, notes)
+        several = [separator in line for line in map(str.strip, lines, repeat(separator + " \n"))]
+        return Grid(lines, np.fromiter(map(str.count, lines, repeat(separator)), int) + 1, several, separator, notes)
     reader, ends, sizes = split(lines, delimiter=separator, strict=True), [0], list[int]()
     try:
         for row in reader:

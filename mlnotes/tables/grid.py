@@ -2,6 +2,7 @@
 
 import csv
 import io
+import warnings
 from collections.abc import Callable
 from functools import cache, cached_property, partial
 from typing import Any
@@ -60,10 +61,12 @@ class Cells:
 class Grid:
     """Each record is a row's text or, where `separator` is "", its cells. `several` says if it fills two or more."""
 
-    def __init__(self, records: list[Any], lengths: list[int], several: Any, separator: str, notes: list[str]) -> None:
+    def __init__(self, records: list[Any], lengths: Any, several: Any, separator: str, notes: list[str]) -> None:
         self.records, self.separator, self.notes = records, separator, notes
-        self.sizes = pd.DataFrame({"cells": np.array(lengths), "several": several}, range(1, len(records) + 1))
-        check_grid(len(records), max(lengths, default=0))
+        self.sizes = pd.DataFrame(
+            {"cells": np.array(lengths), "several": np.array(several)}, range(1, len(records) + 1)
+        )
+        check_grid(len(records), np.max(lengths, initial=0))
 
     def row(self, number: int) -> Row:
         """The row as written, counting from 1."""
@@ -78,10 +81,11 @@ class Grid:
         head = [self.row(n) + [""] * len(names) for n in rows[:LOOK]]
         mark = max(".,", key=[m for row in head[:20] for cell in row for m in marks_shown([parse(cell)])].count)
         width = max(len(names), self.sizes.cells[rows].max())
-        data = (f"-{self.separator}" * (width - 1) + "-\n" + "".join(records)).encode()  # a header of full width
+        data = "".join([f"-{self.separator}" * (width - 1) + "-\n", *records]).encode()  # a header of full width
         read = partial(pd.read_csv, sep=self.separator, skipinitialspace=True, header=0, names=range(width))
         gaps = {"na_values": [*MISSING, *map(str.upper, MISSING), "NaN"], "keep_default_na": False}
-        typed = read(io.BytesIO(data), decimal=mark, low_memory=False, **gaps).set_axis(rows)
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):  # such a column is read as text
+            typed = read(io.BytesIO(data), decimal=mark, **gaps).set_axis(rows)
         plain = [typed[j].dtype.kind in "iuf" for j in every]
 
         @cache

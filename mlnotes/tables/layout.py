@@ -101,8 +101,8 @@ class Layout:
             cells, is_label = filled(row := grid.row(n)), any(map(list.count, self.present, row))  # as in ",,yes"
             if not cells or (not parse(cells[0]) and not is_label and (self.full > 2 or len(row) == 1)):
                 found[n] = "a note" if cells else ""
-        names = heading and grid.records[self.header - 1]
-        found |= {n: "the header again" for n, record in enumerate(grid.records, 1) if record == names and n >= first}
+        if heading and (names := grid.records[self.header - 1]) in (below := grid.records[first - 1 :]):
+            found |= {n: "the header again" for n, record in enumerate(below, first) if record == names}
         last = {n: grid.row(n) for n in islice((n for n in reversed(sizes.index) if n not in found), 20)}
         for n, row in last.items():
             label = next(iter(filled(row)), "")

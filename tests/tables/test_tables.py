@@ -386,3 +386,15 @@ def test_a_workbook_that_inflates_is_refused(xlsx, monkeypatch):
 def test_importing_mlnotes_loads_no_reader():
     code = "import sys, mlnotes; assert not {'pandas', 'chardet', 'python_calamine'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_gap_far_down_a_long_column_is_read_as_one_near_the_top(tmp_path):
+    def read(place):
+        cells = np.random.default_rng(0).integers(0, 90, (80_000, 9)).astype(str)  # pandas reads this in two parts
+        cells[place, 0] = "?"
+        cells[place + 1, 0] = "x"
+        pd.DataFrame(cells, columns=list("abcdefghy")).to_csv(tmp_path / "long.csv", index=False)
+        return read_table(tmp_path / "long.csv", missing=["x"]).frame.a
+
+    top, bottom = read(500), read(79_000)
+    assert top.isna().sum() == bottom.isna().sum() == 2 and top[1000:78_000].equals(bottom[1000:78_000])
