@@ -13,6 +13,7 @@ from scipy.optimize import linprog
 from sklearn.datasets import load_breast_cancer, load_iris
 
 import mlnotes
+from mlnotes.maths.solvers.newton import Search
 
 from .data import classification, regression, theta
 
@@ -106,6 +107,13 @@ def test_a_weak_penalty_on_wide_data_gives_the_search_a_sparse_start(monkeypatch
     monkeypatch.setattr("mlnotes.maths.solvers.l1_fits.minimise", lambda bowl, start: start)
     for start in mlnotes.elastic_net(X, y, alpha, r), *mlnotes.regularization_path(X, y, [alpha], r):
         assert 0.9 * kept <= np.count_nonzero(start.w) <= 1.1 * kept  # each wrong weight costs a solve
+
+
+def test_a_wide_sparse_classifier_starts_on_about_the_right_columns(monkeypatch):
+    widths, run = [], Search.run
+    monkeypatch.setattr(Search, "run", lambda self, A, *rest: widths.append(A.shape[1]) or run(self, A, *rest))
+    kept = mlnotes.softmax(*classification(80, 700, 4), 0.01, 1).w.any(axis=1).sum()
+    assert len(widths) <= 3 and kept <= max(widths) <= 1.3 * kept  # each costs a search of its own
 
 
 @pytest.mark.parametrize("r", [0.3, 1])

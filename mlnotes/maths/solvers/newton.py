@@ -5,6 +5,7 @@ Each step fits a bowl to the loss, from its gradient and Hessian, and heads for 
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from ..column_names import names_of
 from ..inputs import Array, as_features, as_labels
 from ..losses import class_targets
 from ..models import ClassModel, ConvergenceError, SeparableError
-from ..penalties import strengths, weighted_penalty
+from ..penalties import shrink, strengths, weighted_penalty
 from .active_set import Bowl, minimise
 from .centred import BLOCK, Centred, Kernel, rough_centre
 from .factors import back_substitute, cholesky, is_well_conditioned, row_space, solve_factored
@@ -26,7 +27,8 @@ TOLERANCE = 1e-14  # converged: a step promises less than this share of the obje
 ROUNDING = 1e-12  # a rise in the objective as small as this may be only noise
 DAMPING = 1e-13  # keeps the step finite along flat directions, such as duplicate columns
 MANY_PARAMETERS = 64  # from here on, one Hessian costs as much as many gradients
-FIRST_COLUMNS = 40  # of a wide X under L1
+NEW_COLUMNS = 40  # of a wide X under L1, that may join at once
+SETTLED = 5  # steps that leave the zeros as they are
 TYPICAL_CURVATURE = 0.05  # a guess at p(1 − p)
 SEPARABLE = (
     "The classes in y are separable, wholly or in part: the loss keeps falling as the weights grow, "
@@ -139,27 +141,46 @@ class Search(NamedTuple):
     def run_on_few_columns(self, A: Array, y: Array) -> Array:
         """The optimal θ where L1 leaves most columns out: fit a few, and add those whose slope exceeds the penalty."""
         l1, l2 = (strength.reshape(-1, A.shape[1]) for strength in (self.l1, self.l2))
-        theta, used = np.zeros(l1.shape), np.arange(1)
+        theta = self.guess(A, y).reshape(l1.shape)
+        used = np.union1d(0, np.flatnonzero(theta.any(axis=0)))
         while True:
+            few = self._replace(l1=l1[:, used].ravel(), l2=l2[:, used].ravel())
+            theta[:, used] = few.run(A[:, used], y, theta[:, used].ravel())[0].reshape(len(theta), -1)
             gradient = self.loss_and_gradient(A, y, theta.reshape(y.shape[1:] + (-1,)).T)[1].T
             excess = (np.abs(gradient) - l1).max(axis=0)
             excess[used] = -np.inf
             wanted = np.count_nonzero(excess > 0)
-            if not wanted and len(used) > 1:
+            if not wanted:
                 return theta.ravel()
-            used = np.append(used, np.argsort(-excess)[: np.clip(wanted, 1, FIRST_COLUMNS + len(used) // 2)])
-            few = self._replace(l1=l1[:, used].ravel(), l2=l2[:, used].ravel())
-            theta[:, used] = few.run(A[:, used], y, theta[:, used].ravel())[0].reshape(len(theta), -1)
+            used = np.append(used, np.argsort(-excess)[: min(wanted, NEW_COLUMNS + len(used) // 2)])
+
+    def evaluate(self, A: Array, y: Array, theta: Array) -> tuple[float, Array]:
+        """The objective, and the gradient of all but its L1 part."""
+        value, gradient = self.loss_and_gradient(A, y, theta.reshape(y.shape[1:] + (-1,)).T)
+        return value + weighted_penalty(theta, self.l1, self.l2), gradient.T.ravel() + self.l2 * theta
+
+    def guess(self, A: Array, y: Array) -> Array:
+        """A θ with about the right zeros, from proximal steps with momentum. Going uphill halves the rates."""
+        size = np.resize((A**2).mean(axis=0), len(self.l1))
+        rates = 1 / np.where(size > 0, size, 1)
+        theta = ahead = np.zeros(len(rates))
+        lowest, streak, settled = self.evaluate(A, y, theta)[0], 0, 0
+        for _ in range(MAX_STEPS):
+            new = shrink(ahead - rates * self.evaluate(A, y, ahead)[1], rates * self.l1)
+            if (value := self.evaluate(A, y, new)[0]) <= lowest:
+                settled = settled + 1 if np.array_equal(new == 0, theta == 0) else 0
+                theta, ahead = new, new + streak / (streak + 3) * (new - theta)
+                lowest, streak, rates = value, streak + 1, 1.03 * rates
+            else:
+                ahead, streak, rates = theta, 0, rates / 2
+            if settled == SETTLED:
+                break
+        return theta * (np.count_nonzero(theta) <= y.size)  # more weights than the rows can pin down are no help
 
     def run(self, A: Array, y: Array, start: Array | None = None) -> tuple[Array, Curvature | None]:
         """The optimal θ, and the last Hessian used."""
         l1, l2, shape = self.l1, self.l2, y.shape[1:] + (-1,)
-        unpenalised = not (l1[-1] or l2[-1])
-
-        def evaluate(theta: Array) -> tuple[float, Array]:
-            value, gradient = self.loss_and_gradient(A, y, theta.reshape(shape).T)
-            return value + weighted_penalty(theta, l1, l2), gradient.T.ravel() + l2 * theta
-
+        unpenalised, evaluate = not (l1[-1] or l2[-1]), partial(self.evaluate, A, y)
         theta, curvature = np.zeros(len(l1)) if start is None else start, None
         if len(A) > max(4000, 100 * A.shape[1]):  # an eighth of the rows gives a good start and a good Hessian
             sample = np.sort(np.random.default_rng(0).choice(len(A), len(A) // 8, replace=False))
