@@ -42,9 +42,10 @@ class Homework:
             if marking:
                 raise CannotMark(f"{change} Mark it with the mlnotes that wrote it.")
             print(f"{change}\nThe checks here may disagree with your marks. Ask your instructor which to install.")
-        for exercise in self.lesson.practice.exercises.values() if marking else []:
-            for _, arguments in exercise.cases()[:1]:  # if an upgraded library breaks a solution, marking stops here
-                exercise.solution(*copy.deepcopy(arguments))
+        if marking:  # if an upgraded library breaks a solution, marking stops here
+            for exercise in self.lesson.practice.exercises.values():
+                for _, arguments in exercise.cases()[:1]:
+                    exercise.solution(*copy.deepcopy(arguments))
         self._lessons_names: dict[str, Any] = {"__name__": "lesson"}
         self._called: set[str] = set()
         exec("import numpy as np, mlnotes", self._lessons_names)

@@ -64,8 +64,7 @@ def _subtotals(frame: pd.DataFrame, suspicion: Callable[[int], float]) -> list[i
 def _block(frame: pd.DataFrame, suspicion: Callable[[int], float], labelled: bool) -> list[int]:
     """Summaries of all the other rows: a block at either end, or the largest or the most central row anywhere."""
     V, n, sizes = frame.to_numpy(), len(frame), range(min(10, len(frame) - 3), 0, -1)  # up to ten in a block
-    known = [column[~np.isnan(column)] for column in V.T]  # a column at a time stays in the processor's cache
-    sums, counts, spread = np.array([(c.sum(), len(c), c.std(ddof=1) if len(c) > 1 else np.nan) for c in known]).T
+    sums, counts, spread = frame.sum().to_numpy(), frame.count().to_numpy(), frame.std().to_numpy()
     largest = np.nansum(np.abs(V) / spread, axis=1).argmax()
     means = [sums / counts, (sums - V[largest]) / (counts - 1)] if labelled else []  # with and without that row
     central = [np.nansum(np.abs(V - mean) / spread, axis=1).argmin() for mean in means]

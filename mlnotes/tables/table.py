@@ -39,8 +39,13 @@ class Table:
     rows_in_file: int  # with or without a target
     reader: Reader  # the rules by which each column was read
 
-    def read_like(self, source: str | PathLike[str] | pd.DataFrame, **options: str) -> tuple[pd.DataFrame, ...]:
-        """New rows by this table's rules: their cells and features. Options: `sheet`, `separator`, `encoding`."""
+    def read_like(
+        self, source: str | PathLike[str] | pd.DataFrame, **options: str
+    ) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """New rows, read by this table's rules: the cells as written, and the feature columns of `frame`.
+
+        The options are `read_table`'s `sheet`, `separator` and `encoding`.
+        """
         return self.reader.read(source, **options)
 
     def __repr__(self) -> str:

@@ -53,12 +53,13 @@ def same_picture(first, second):
 def test_stored_pictures_are_what_the_code_draws(chapter):
     values = run(chapter).values
     for cell in built(chapter).cells:
-        outputs, value = json.dumps(cell.get("outputs", [])), values.get(cell.id)
+        outputs, value = cell.get("outputs", []), values.get(cell.id)
         figure, stale = getattr(value, "shows", value), f"run: python -m tools.build {chapter[:2]}\n{cell.source}"
-        assert len(stored := STORED_PNG.findall(outputs)) == hasattr(figure, "picture"), stale
+        assert len(stored := STORED_PNG.findall(json.dumps(outputs))) == hasattr(figure, "picture"), stale
         for png in stored:
-            assert figure is not value or json.dumps(figure.alt) in outputs, stale  # nbval compares a question's text
             assert same_picture(base64.b64decode(png), figure.picture()), stale
+        alts = [output.metadata["image/png"]["alt"] for output in outputs if "image/png" in output.get("data", {})]
+        assert alts == ([value.alt] if hasattr(value, "picture") else []), stale  # nbval compares a question's text
 
 
 @pytest.mark.slow

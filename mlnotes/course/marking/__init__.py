@@ -1,5 +1,6 @@
 """Changes to nbgrader, which a homework folder's nbgrader_config.py loads. Nothing else imports nbgrader."""
 
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -15,16 +16,13 @@ class Export(plugins.CsvExportPlugin):
 
     def export(self, gradebook: Any) -> None:
         course = self.parent.coursedir
-        for assignment in self.assignment or [each.name for each in gradebook.assignments]:
-            for student in self.student or [
-                path.name for path in Path(course.root, course.submitted_directory).glob("*")
-            ]:
-                handed, marked = (
-                    Path(course.format_path(step, student, assignment))
-                    for step in (course.submitted_directory, course.autograded_directory)
-                )
-                if handed.exists() and not marked.exists():
-                    raise SystemExit(f"{handed} is not marked. Run `nbgrader autograde {assignment}`, or remove it.")
+        assignments = self.assignment or [each.name for each in gradebook.assignments]
+        students = self.student or [path.name for path in Path(course.root, course.submitted_directory).glob("*")]
+        for assignment, student in product(assignments, students):
+            handed = Path(course.format_path(course.submitted_directory, student, assignment))
+            marked = Path(course.format_path(course.autograded_directory, student, assignment))
+            if handed.exists() and not marked.exists():
+                raise SystemExit(f"{handed} is not marked. Run `nbgrader autograde {assignment}`, or remove it.")
         super().export(gradebook)
 
 

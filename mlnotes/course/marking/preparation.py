@@ -74,6 +74,6 @@ class CheckCellMetadata(preprocessors.CheckCellMetadata):
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
         for cell in nb.cells:
-            if "grade_id" not in cell.metadata.get("nbgrader", {}):
+            if grade_id(cell) is None:
                 cell.metadata.pop("nbgrader", None)
         return super().preprocess(nb, resources)
