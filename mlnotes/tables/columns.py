@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from unicodedata import normalize
 
 import pandas as pd
 
@@ -144,7 +145,7 @@ class Column:
 
     def settle_dates(self, cells: Cells, day_first: bool | None) -> None:
         """Where day and month could be either way round, the dates still split rows if both ways sort them alike."""
-        if self.kind == "numbers" and DATE_NAME.search(self.name) and not self.kept:
+        if self.kind == "numbers" and DATE_NAME.search(normalize("NFKC", self.name)) and not self.kept:
             low, high = self.read(cells).agg(["min", "max"])
             self.kind = "dates" if 20_000 < low < high < 80_000 or 19e6 < low < high < 22e6 else "numbers"
         if self.kind == "dates":

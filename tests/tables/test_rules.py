@@ -119,7 +119,9 @@ def test_dates_in_doubt_are_set_aside_only_if_their_order_is_sure(read):
     assert read(content, day_first=False).aside["date"].iloc[0] == pd.Timestamp("2024-01-02")
 
 
-@pytest.mark.parametrize("name", ["SaleDate", "dateSold", "SALE_DATE", "Datetime", "dates", "candidates", "Updates"])
+@pytest.mark.parametrize(
+    "name", ["SaleDate", "dateSold", "SALE_DATE", "Datetime", "dates", "ＤＡＴＥ", "candidates", "Updates"]
+)
 def test_serial_numbers_are_dates_under_any_name_that_says_so(read, name):
     table = read(csv(made(**{name: [45306, 45325, 45372]})))
     assert (name in table.aside) == (name not in table.frame) == (name not in ("candidates", "Updates"))
