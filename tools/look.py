@@ -74,11 +74,12 @@ def figures(chapter: str, folder: Path) -> None:
 def pages(page: Page, folder: Path) -> None:
     """The notebook from top to bottom, with everything but the questions unfolded."""
     folds = page.locator("details:not(.mlnotes-option)")
-    folds.evaluate_all("all => all.forEach(fold => fold.open = true)")
     scroller, shots = page.locator(".jp-WindowedPanel-outer"), []
     top = 0
     while top < scroller.evaluate("e => e.scrollHeight - e.clientHeight + 100"):  # it grows as cells are drawn
         scroller.evaluate("(e, top) => e.scrollTop = top", top)
+        settle(page)  # a fold exists only once its cell is drawn
+        folds.evaluate_all("all => all.forEach(fold => fold.open = true)")
         settle(page)
         shots.append(scroller.screenshot())
         top += scroller.evaluate("e => e.clientHeight") - 40

@@ -26,7 +26,7 @@ FITS = {
 BLANK = Verdict("waiting", "blank", "Replace each `...` with your own code, then run this cell again.")
 ONE_CAUSE = "The result is the same for every input. That can have many causes, and here is a common one."
 # Results that are this plainly wrong need no search.
-PLAIN = {"no_return", "count", "swapped_results", "column", "not_a_number"}
+PLAIN = {"no_return", "count", "swapped_results", "column", "one_entry", "not_a_number"}
 
 
 def judge(exercise: Exercise, function: Function, seed: int = 0) -> Verdict:

@@ -106,6 +106,8 @@ def _shape_faults(n: int | None, mine: Array, right: Array) -> list[Slip]:
         shape = Slip("shape", f"{{what}} has shape {mine.shape}, and should have shape {right.shape}.")
     else:
         shape = Slip("shape", f"{{what}} has shape {mine.shape}, and should be one number.")
+    if not right.ndim and mine.shape == (1,) and same(mine[0], right):
+        return [shape._replace(id="one_entry"), Slip("one_entry", "An array with one entry is not a number: index it.")]
     if right.ndim == 1 and mine.shape == (*right.shape, 1):
         return [shape._replace(id="column"), Slip("column", "A column is not a flat vector: the two broadcast.")]
     if right.ndim < 2 and (mine.shape == (n, n) or mine.shape == (*right.shape, n) != (n,)):

@@ -140,6 +140,11 @@ def test_a_line_that_stands_twice_is_told_from_its_twin():
     assert "`return 2 * r @ X` (number 1 of 2 such lines)" in check(twice).message
 
 
+def test_an_array_of_one_is_not_put_down_to_the_mean_that_would_unwrap_it():
+    verdict = check(STEP.replace("np.mean(r)", "np.mean(r, keepdims=True)"), "step")
+    assert verdict.id == "one_entry" and "`b` has shape (1,)" in verdict.message
+
+
 def test_advice_on_several_results_is_given_once():
     message = check("return np.sin(w) * 0.123, np.cos(b) * 0.77", "step").message
     assert "`w` does not match" in message and "`b` does not match" in message and message.count("by hand") == 1
