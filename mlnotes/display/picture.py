@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
 from PIL import Image
 
 from .numbers import unescaped
@@ -21,6 +22,9 @@ def fix_layout(figure: Figure) -> None:
     """Lay the figure out once; doing so again at every draw would double the cost."""
     if engine := figure.get_layout_engine():
         engine.execute(figure)
+        for ax in figure.axes:  # the solver's last digits vary from run to run, and would change the SVG's ids
+            place = ax.get_position(original=True).get_points().round(9)
+            ax.set(position=Bbox(place), in_layout=ax.get_in_layout())
     figure.set_layout_engine("none")
     # Panels of a fixed shape, and then their insets, would otherwise settle only when they are drawn.
     for ax in reversed(figure.findobj(Axes)):
